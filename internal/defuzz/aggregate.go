@@ -34,6 +34,8 @@ type aggregate struct {
 	join, joinUnclipped degree.Binary // those two, on columns
 	creased, jumps      bool          // whether the aggregation has creases, and whether it jumps
 	maxima              bool          // whether the method seeks them
+	screened            bool
+	divisor             func(w float64) line // if straight terms can be taken as hyperbolas
 
 	// What load finds out about the conclusions.
 	whole       stretch
@@ -66,6 +68,11 @@ type aggregate struct {
 	panels     []panel
 	values     []float64 // the samples of the panels
 	clearances []clearance
+	sorter     sorter
+	windows    []window
+	hyperbolas hyperbolas
+	rows       []row
+	rowValues  []float64
 	columns    columns
 	lines      []line
 	pieces     []fuzzy.Piece
@@ -77,10 +84,11 @@ type part struct {
 	fuzzy.Piece
 	moments calculus.Moments
 
-	// A curved part has been sampled.
-	rule      *lobatto
-	first     int // its first sample in a.values, which are kept only if maxima are sought
-	roughness float64
+	// A curved part is cut from a frame, on which it has been sampled by a rule or is a sum of hyperbolas.
+	frame        [2]float64
+	rule         *lobatto
+	first, count int // its samples in a.values, or else its place in a.hyperbolas
+	roughness    float64
 }
 
 // byIntegration is the solver that serves every output.
@@ -127,13 +135,30 @@ func (a *aggregate) traceTo(precision, area float64) {
 	for a.scale = min(a.scale, area); ; a.scale = a.total.Area {
 		a.parts, a.values, a.total, a.budget = a.parts[:0], a.values[:0], calculus.Moments{}, 20_000+100*a.count
 		a.groups, a.merged = a.groups[:len(a.whole.groups)], a.merged[:0]
+		a.hyperbolas = a.hyperbolas[:0]
+		if a.maxima {
+			a.traceWindows()
+			return
+		}
 		a.varying = a.narrow(&a.whole, a.whole.lo, a.whole.hi)
-		for i := 0; i < len(a.varying.groups) && a.rational && !a.maxima; i++ {
+		for i := 0; i < len(a.varying.groups) && a.rational; i++ {
 			a.mergeFaint(&a.varying.groups[i])
 		}
-		a.divide(&a.varying, a.breakpoints(&a.varying))
-		if !(a.total.Area < a.scale/4) || a.maxima {
+		if a.divide(&a.varying, a.breakpoints(&a.varying)); !(a.total.Area < a.scale/4) {
 			return
+		}
+	}
+}
+
+// traceWindows finds the parts that may hold a maximum.
+func (a *aggregate) traceWindows() {
+	a.screen()
+	for i := range a.windows {
+		if w := &a.windows[i]; w.saturated {
+			a.addLine(w.lo, 1, w.hi, 1)
+		} else {
+			w.stretch = a.narrow(&a.whole, w.lo, w.hi)
+			a.divide(&w.stretch, a.breakpoints(&w.stretch))
 		}
 	}
 }
@@ -169,10 +194,18 @@ func (a *aggregate) within(p *part, lo, hi float64) part {
 	if p.Linear {
 		return a.linePart(lo, p.At(nil, lo), hi, p.At(nil, hi))
 	}
-	defer a.release(len(a.groups))
+	if p.rule == nil {
+		cut := *p
+		cut.Lo, cut.Hi = lo, hi
+		a.integrateSum(&cut, (p.place(lo)+1)/2, (p.place(hi)+1)/2)
+		return cut
+	}
+	groups, values := len(a.groups), len(a.values)
 	s := a.narrowIfItPays(&a.varying, lo, hi)
-	a.values = a.values[:0]
-	return a.samplePart(&s, lo, hi, p.rule)
+	cut := a.samplePart(&s, lo, hi, p.rule)
+	a.release(groups)
+	a.values = a.values[:values]
+	return cut
 }
 
 // momentsBetween returns the moments of the traced aggregate between two positions.

@@ -99,5 +99,6 @@ func meeting(a *arc, v float64, b *arc, w float64, lo, hi, tolerance float64) (x
 		gap[i] = v*first[i] - w*second[i]
 	}
 	s := sampled{fitNodes[:], gap[:], lo, hi}
-	return s.crossing(func(x float64) float64 { return v*a.at(x) - w*b.at(x) }, tolerance)
+	crossings := s.appendCrossings(buffer[:0], func(x float64) float64 { return v*a.at(x) - w*b.at(x) }, tolerance)
+	return buffer[0], len(crossings) > 0
 }

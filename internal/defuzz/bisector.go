@@ -2,8 +2,10 @@ package defuzz
 
 import (
 	"math"
+	"sort"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/internal/kernel"
 )
 
 // bisector returns the position that halves the area of a traced aggregate.
@@ -58,47 +60,77 @@ func (a *aggregate) quantile(share float64) (x, degree float64) {
 	return a.advance(&a.parts[i], area)
 }
 
-// advance returns the position up to which a part holds an area, and its degree there.
-// It starts where the chord would put it. Each step follows the tangent, so that its
-// error goes as the cube of its length, and is kept inside a bracket.
+// advance returns the position up to which a part holds an area, and its degree there. A
+// sampled part is solved on its polynomial, and sampled again only if that is not precise enough.
 func (a *aggregate) advance(p *part, area float64) (x, degree float64) {
 	x = p.Lo + p.Width()*calculus.LineShare(p.Left, p.Right, area/p.moments.Area)
 	if p.Linear {
 		return x, p.At(nil, x)
 	}
-	defer a.release(len(a.groups))
-	s := a.narrowIfItPays(&a.varying, p.Lo, p.Hi)
-	lo, hi, from, held := p.Lo, p.Hi, p.Lo, 0.0
+	known := point{p.Lo, p.Left}
+	if p.rule != nil {
+		n, half := len(p.rule.nodes), (p.frame[1]-p.frame[0])*a.unit/2
+		y, weighted, integrals := a.samplesOf(p), a.samplesOf(p), p.rule.integrals()
+		at, before := cut{a.columns.degrees[:n], a.columns.implied[:n]}, 0.0
+		if p.rule.jacobian != nil {
+			weighted = at.basis
+			kernel.Mul(weighted, y, p.rule.jacobian)
+		} else if p.Lo > p.frame[0] {
+			p.rule.cutAt(at, p.place(p.Lo))
+			before = half * kernel.Dot(at.weights, y)
+		}
+		upTo := func(node int) float64 { return half*kernel.Dot(integrals[node], weighted) - before }
+		i := sort.Search(n-2, func(i int) bool { return upTo(i+1) >= area })
+		share := calculus.LineShare(y[i], y[i+1], calculus.Clamp((area-upTo(i))/(upTo(i+1)-upTo(i)), 0, 1))
+		x = p.position(line{p.rule.nodes[i], p.rule.nodes[i+1]}.at(share))
+		if share < 0.5 { // the nearer node may be x itself
+			i++
+		}
+		if known = (point{p.position(p.rule.nodes[i]), y[i]}); p.rule.jacobian == nil {
+			x, degree = a.solveArea(p, area, x, known, func(x float64) (held, degree float64) {
+				p.rule.cutAt(at, p.place(x))
+				return half*kernel.Dot(at.weights, y) - before, kernel.Dot(at.basis, y)
+			})
+		}
+		if a.interpolates(p, p.roughness) {
+			return x, degree
+		}
+	}
+	return a.solveArea(p, area, x, known, func(x float64) (held, degree float64) {
+		passed := a.within(p, p.Lo, x)
+		return passed.moments.Area, passed.Right
+	})
+}
+
+// A point is a position and the aggregate's degree there.
+type point struct{ x, degree float64 }
+
+// solveArea returns the position up to which a part holds an area, starting from x, and the degree
+// there. It is Newton's method with a correction for the slope from the point before, so that a step's
+// error goes as the cube of its length. The steps are kept inside a bracket.
+func (a *aggregate) solveArea(p *part, area, x float64, last point, upTo func(x float64) (held, degree float64)) (float64, float64) {
+	lo, hi := p.Lo, p.Hi
 	for range deepest {
 		if !(lo < x && x < hi) {
 			x = calculus.Middle(lo, hi)
 		}
-		rule := ruleWith(fewestNodes) // which is plenty for a short step
-		if 8*math.Abs(x-from) > min(x-p.Lo, p.Hi-x) {
-			from, held, rule = p.Lo, 0, p.rule
-		}
-		a.values = a.values[:0]
-		passed := a.samplePart(&s, min(from, x), max(from, x), rule)
-		y, end, inner := a.samplesOf(&passed), len(rule.nodes)-1, len(rule.nodes)-2
-		if x < from {
-			end, inner = 0, 1
-		}
-		if held, degree = held+math.Copysign(passed.moments.Area, x-from), y[end]; held < area {
+		held, degree := upTo(x)
+		if held < area {
 			lo = x
 		} else {
 			hi = x
 		}
-		gap, step := x-passed.position(rule.nodes[inner]), (area-held)/degree*a.width
-		bend := (degree - y[inner]) / degree * (step / gap)
+		gap, step := x-last.x, (area-held)/degree*a.width
+		bend := (degree - last.degree) / degree * (step / gap)
 		if math.Abs(bend) < 0.4 {
 			step *= 2 / (1 + math.Sqrt(1+2*bend))
 		}
-		// The degrees may change over a far shorter length than the part's, as in a tail.
-		reach := maxDegree(math.Abs(bend), 4*math.Abs(step)/p.Width())
+		// The degrees may change over a far shorter length than the part's, as beside a pole.
+		reach := maxDegree(math.Abs(bend), 2*math.Abs(step)/min(x-p.Lo, p.Hi-x))
 		isNear := reach < 0.01 && (math.Abs(step)+math.Abs(gap))*reach*reach <= a.precision*p.Width()
-		if from, x = x, x+step; isNear || math.Abs(step) <= grain(lo, hi) {
+		if last, x = (point{x, degree}), x+step; isNear || math.Abs(step) <= grain(lo, hi) {
 			return calculus.Clamp(x, p.Lo, p.Hi), degree
 		}
 	}
-	return calculus.Middle(lo, hi), degree
+	return calculus.Middle(lo, hi), last.degree
 }

@@ -26,11 +26,11 @@ func (a *aggregate) breakpoints(s *stretch) []float64 {
 		}
 		a.addEdge(s, g.lo)
 		a.addEdge(s, g.hi)
-		if a.rational && !a.linear && !a.maxima && len(g.creases) == 0 && !g.shrinks {
+		if a.rational && !a.linear && !a.maxima && a.divisor == nil && len(g.creases) == 0 && !g.shrinks && !a.isPolynomial(g) {
 			a.gradeFeet(s, g)
 		}
 	}
-	slices.Sort(a.edges)
+	a.sorter.sort(a.edges)
 	a.edges = slices.Compact(a.edges)
 	return a.edges
 }
@@ -63,7 +63,7 @@ func (a *aggregate) addCrossings(s *stretch, g *group, p *span, crease fuzzy.Cre
 		if isCutAway || a.isNegligible(g.gain*w.value*float64(rules), room) {
 			return
 		}
-		if rules -= w.count; calculus.OppositeSigns(p.Left-level, p.Right-level) {
+		if rules -= w.count; g.least <= level && level <= g.most && calculus.OppositeSigns(p.Left-level, p.Right-level) {
 			x := g.reach(p, level, tolerance*minDegree(minDegree(level, w.value), a.height/g.gain))
 			a.addEdge(s, x)
 			room = math.Abs(x-end) * a.unit

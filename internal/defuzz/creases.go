@@ -1,88 +1,89 @@
 package defuzz
 
 import (
+	"math"
+
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/internal/kernel"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// judgeCreases looks for a place in a panel where the aggregation changes
-// formula, or else for its being saturated throughout. It reports whether that
-// decides the panel.
+// mostCreases is as many as are sought in one panel. Any others show once it is divided.
+const mostCreases = 8
+
+// judgeCreases appends to a.edges the places in a panel where the aggregation changes
+// formula, and leaves in a.columns.contenders the curves that meet there, if it has found all. It makes the
+// panel level if that is saturated throughout.
 //
 // Roughness alone would not do. The aggregate can leave one formula and return to
 // it between two nodes, and halving closes in on a bend only slowly.
-func (a *aggregate) judgeCreases(p *panel, s *stretch) (decided bool) {
+func (a *aggregate) judgeCreases(p *panel, s *stretch, rows []row) verdict {
+	start, saturated := len(a.edges), false
 	switch a.aggregation {
 	case fuzzy.Max, fuzzy.NilpotentMax:
-		return a.judgeOvertaking(p, s)
+		saturated = a.findOvertaking(p, s, rows)
 	case fuzzy.BoundedSum:
-		return p.ceiling >= 1 && a.judgeSaturation(p, a.samplesOf(&p.part), func(x float64) float64 { return s.at(fuzzy.Sum, x) })
+		y := a.samplesOf(&p.part)
+		saturated = p.ceiling >= 1 && a.saturates(p, y, func(x float64) float64 { return s.at(fuzzy.Sum, x) })
+		a.columns.contenders = append(a.columns.contenders[:0], contender{y: y})
+	default:
+		return a.judgeUnknownCrease(p, s)
 	}
-	// Any other s-norm with a crease is taken to saturate there. A panel is halved for
-	// as long as it may hold that place, until nothing that matters fits between its nodes.
+	if saturated {
+		a.makeLevel(&p.part, 1)
+	} else if len(a.edges) > start {
+		return splitAtCreases
+	}
+	return accept
+}
+
+// judgeUnknownCrease serves any other s-norm with a crease, which is taken to saturate there. A
+// panel is halved for as long as it may hold that place, until nothing that matters fits between its nodes.
+func (a *aggregate) judgeUnknownCrease(p *panel, s *stretch) verdict {
 	defer a.release(len(a.groups))
 	narrowed := a.narrow(s, p.Lo, p.Hi)
 	if floor, ceiling := narrowed.bounds(a.aggregation); floor < 1 && ceiling >= 1 {
 		least, most := a.samplesOf(&p.part).extremes()
 		if p.Width()*a.unit > 0x1p-12 || a.maxima && least < 1 && most >= 1 {
-			p.verdict = halve
-			return true
+			return halve
 		}
 	}
-	return false
+	return accept
 }
 
-// judgeSaturation decides a panel by a sum that saturates the aggregate where it
-// reaches 1. y has its samples, and sum evaluates it.
-func (a *aggregate) judgeSaturation(p *panel, y samples, sum func(x float64) float64) (decided bool) {
+// saturates reports whether a sum is at least 1 throughout a panel, and appends to
+// a.edges the places where it crosses 1. y has its samples, and sum evaluates it.
+func (a *aggregate) saturates(p *panel, y samples, sum func(x float64) float64) bool {
 	least, most := y.extremes()
-	tolerance := a.creaseTolerance(a.jumps)
 	if 2*most-least < 1-calculus.Roundoff { // too far below for a hump between the nodes
 		return false
 	}
-	if p.verdict != accept && least < 1 { // one crease is enough to divide it at
-		return false
-	}
+	tolerance := a.creaseTolerance(a.jumps)
 	if 2*least-most <= 1 {
-		var room [mostNodes]float64
-		excess := room[:len(y)]
-		for i, value := range y {
-			excess[i] = value - 1
-		}
-		if p.splitAtCrossing(excess, func(x float64) float64 { return sum(x) - 1 }, tolerance) {
-			return true
+		excess := a.columns.xs[:len(y)]
+		kernel.Affine(excess, y, 1, -1)
+		if a.addCreases(p, excess, func(x float64) float64 { return sum(x) - 1 }, tolerance) {
+			return false
 		}
 	}
-	if y[len(y)/4]+y.middle()+y[len(y)-1-len(y)/4] < 3*(1-calculus.Roundoff) {
-		return false
-	}
-	if most <= 1+tolerance && least < 1-tolerance { // it only reaches 1, and so never crosses it
-		return false
-	}
-	a.makeLevel(&p.part, 1)
-	p.verdict = accept
-	return true
+	onlyReaches := most <= 1+tolerance && least < 1-tolerance
+	return !onlyReaches && y[len(y)/4]+y.middle()+y[len(y)-1-len(y)/4] >= 3*(1-calculus.Roundoff)
 }
 
-// splitAtCrossing gives a panel that verdict if a function changes sign in it. y has
+// addCreases appends to a.edges the places in a panel where a function changes sign. y has
 // its samples, and f evaluates it, unless the polynomial through those is good enough.
-func (p *panel) splitAtCrossing(y samples, f func(x float64) float64, tolerance float64) (found bool) {
-	s, roughness := sampled{p.rule.nodes, y, p.Lo, p.Hi}, -1.0
-	x, found := s.crossing(func(x float64) float64 {
+func (a *aggregate) addCreases(p *panel, y samples, f func(x float64) float64, tolerance float64) (found bool) {
+	s, roughness, start := sampled{p.rule.nodes, y, p.Lo, p.Hi}, -1.0, len(a.edges)
+	a.edges = s.appendCrossings(a.edges, func(x float64) float64 {
 		if roughness < 0 { // most panels never get here
-			_, _, tail := p.rule.sums(y)
-			roughness = tail.roughness()
+			roughness = p.rule.roughness(y)
 		}
-		if p.rule.jacobian == nil && 64*roughness < tolerance {
+		if 64*roughness < tolerance {
 			return p.interpolate(y, x)
 		}
 		return f(x)
 	}, tolerance)
-	if found {
-		p.verdict, p.crease = splitAtCrease, x
-	}
-	return found
+	return len(a.edges) > start
 }
 
 // A contender is the samples in one panel of a conclusion under Max: that of the k-th
@@ -93,11 +94,11 @@ type contender struct {
 }
 
 // contenders returns the conclusions that are not 0 in a panel, the highest first.
-func (a *aggregate) contenders(p *panel, s *stretch) []contender {
+func (a *aggregate) contenders(p *panel, s *stretch, rows []row) []contender {
 	c, n := &a.columns, len(p.rule.nodes)
 	found := c.contenders[:0]
-	for k := range c.rows {
-		if r := &c.rows[k]; r.first <= p.first && p.first < r.first+len(r.values) {
+	for k := range rows {
+		if r := &rows[k]; r.first <= p.first && p.first < r.first+len(r.values) {
 			found = append(found, contender{k, r.values[p.first-r.first:][:n]})
 		}
 	}
@@ -105,12 +106,13 @@ func (a *aggregate) contenders(p *panel, s *stretch) []contender {
 		kernel.Affine(c.implied[:n], p.rule.nodes, 0, s.base)
 		found = append(found, contender{len(s.groups), c.implied[:n]})
 	}
-	for i := range found {
-		if found[i].y.height() > found[0].y.height() {
-			found[0], found[i] = found[i], found[0]
+	for place := range min(len(found)-1, 2) { // the highest two hide most of the others
+		for i := place + 1; i < len(found); i++ {
+			if found[i].y.height() > found[place].y.height() {
+				found[place], found[i] = found[i], found[place]
+			}
 		}
 	}
-	c.contenders = found
 	return found
 }
 
@@ -123,30 +125,85 @@ func (s *stretch) conclusionAt(k int, x float64) float64 {
 	return g.implied(g.strongest(), g.shape.At(x))
 }
 
-// judgeOvertaking compares the highest conclusion in a panel with each of
-// the others. All are monotone there, so their ends settle most pairs.
-func (a *aggregate) judgeOvertaking(p *panel, s *stretch) (decided bool) {
-	contenders := a.contenders(p, s)
-	if len(contenders) < 2 {
+// findOvertaking is judgeCreases for Max and NilpotentMax. It compares each conclusion with
+// those before it that show. All are monotone in a panel, so their ends settle most pairs.
+func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated bool) {
+	all, start := a.contenders(p, s, rows), len(a.edges)
+	shown, both := all[:min(len(all), 1)], a.columns.degrees[:len(p.rule.nodes)]
+	for _, other := range all[len(shown):] {
+		most, before := other.y.top(), len(a.edges)
+		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
+		crosses := func(c contender) bool {
+			kernel.Sub(both, c.y, other.y)
+			return a.addCreases(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) - s.conclusionAt(other.k, x) }, tolerance)
+		}
+		hidden := false
+		for _, c := range shown {
+			if a.jumps && p.ceiling >= 1 && most > 0 && most+c.y.top() >= 1-calculus.Roundoff {
+				kernel.Add(both, c.y, other.y)
+				if a.saturates(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) + s.conclusionAt(other.k, x) }) {
+					return true
+				}
+			}
+			hidden = hidden || most <= c.y.bottom() ||
+				other.y.first() <= c.y.first()+tolerance && other.y.last() <= c.y.last()+tolerance && other.y.middle() <= c.y.middle()+tolerance && !crosses(c)
+		}
+		for i := 0; i < len(shown) && !hidden; i++ {
+			crosses(shown[i])
+		}
+		if !hidden || len(a.edges) > before {
+			shown = append(shown, other)
+		}
+		if len(a.edges)-start > mostCreases {
+			shown = shown[:0]
+			break
+		}
+	}
+	a.columns.contenders = shown
+	return false
+}
+
+// dissect adds the parts between the creases of a panel without sampling again, from the
+// polynomials through its contenders. It reports whether those are precise enough.
+func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
+	contenders, roughness := a.columns.contenders, 0.0
+	for _, c := range contenders {
+		roughness = max(roughness, p.rule.roughness(c.y))
+	}
+	if a.maxima || len(contenders) == 0 || !a.interpolates(&p.part, roughness) {
 		return false
 	}
-	leader, top := contenders[0].k, contenders[0].y
-	both := a.columns.degrees[:len(top)]
-	for _, other := range contenders[1:] {
-		most := maxDegree(other.y.first(), other.y.last())
-		if a.aggregation != fuzzy.Max && p.ceiling >= 1 && most > 0 && most+maxDegree(top.first(), top.last()) >= 1-calculus.Roundoff {
-			kernel.Add(both, top, other.y)
-			sum := func(x float64) float64 { return s.conclusionAt(leader, x) + s.conclusionAt(other.k, x) }
-			if a.judgeSaturation(p, both, sum) && p.verdict == accept {
-				return true
+	n, parts, total := len(p.rule.nodes), len(a.parts), a.total
+	room := a.columns.xs
+	from, to, weights, arms := cut{room[:n], room[n : 2*n]}, cut{room[2*n : 3*n], room[3*n : 4*n]}, room[4*n:5*n], room[5*n:6*n]
+	p.rule.cutAt(to, -1)
+	for i, hi := range edges[1:] {
+		lo := edges[i]
+		from, to = to, from
+		p.rule.cutAt(to, p.place(hi))
+		kernel.Sub(weights, to.weights, from.weights)
+		top, first, second := contenders[0].y, 0.0, 0.0
+		for _, c := range contenders {
+			area := kernel.Dot(weights, c.y)
+			if second = max(second, min(first, area)); area > first {
+				top, first = c.y, area
 			}
 		}
-		if p.verdict != accept || most <= minDegree(top.first(), top.last()) {
+		excess := (first+second)/(p.place(hi)-p.place(lo)) - 1
+		if a.jumps && math.Abs(excess) < 1e-4 { // too close for a polynomial to tell
+			a.parts, a.total = a.parts[:parts], total
+			return false
+		}
+		if a.aggregation != fuzzy.Max && excess >= 0 {
+			a.addLine(lo, 1, hi, 1)
 			continue
 		}
-		kernel.Sub(both, top, other.y)
-		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
-		p.splitAtCrossing(both, func(x float64) float64 { return s.conclusionAt(leader, x) - s.conclusionAt(other.k, x) }, tolerance)
+		kernel.Mul(arms, weights, p.rule.nodes)
+		piece := p.part
+		piece.Lo, piece.Hi, piece.Left, piece.Right = lo, hi, max(kernel.Dot(from.basis, top), 0), max(kernel.Dot(to.basis, top), 0)
+		piece.moments, piece.first, piece.roughness = a.momentsOn(p.Lo, p.Hi, first/2, kernel.Dot(arms, top)/2), len(a.values), roughness
+		a.values = append(a.values, top...)
+		a.addPart(&piece)
 	}
-	return p.verdict != accept
+	return true
 }

@@ -14,32 +14,34 @@ type sampled struct {
 
 func (s *sampled) position(i int) float64 { return calculus.Interpolate(-1, s.lo, 1, s.hi, s.nodes[i]) }
 
-// crossing returns a position strictly inside the interval where the function,
+// appendCrossings appends the positions strictly inside the interval where the function,
 // which f evaluates, passes from one side of 0 to the other. Values within
 // tolerance of 0 are on neither side.
-func (s *sampled) crossing(f func(float64) float64, tolerance float64) (x float64, found bool) {
+func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, tolerance float64) []float64 {
 	y, last := s.values, -1
+	appendRoot := func(from, value float64, to int) {
+		if x := calculus.Root(f, from, value, s.position(to), y[to], tolerance/2); s.lo < x && x < s.hi {
+			xs = append(xs, x)
+		}
+	}
 	for i, value := range y {
 		if math.Abs(value) <= tolerance {
 			continue
 		}
 		if last >= 0 && (value < 0) != (y[last] < 0) {
-			x = calculus.Root(f, s.position(last), y[last], s.position(i), value, tolerance/2)
-			if s.lo < x && x < s.hi {
-				return x, true
-			}
+			appendRoot(s.position(last), y[last], i)
 		}
 		last = i
 	}
-	if last < 0 {
-		return 0, false
-	}
 	// f may also cross and be back by the next node. That takes a value near 0, and
 	// the parabola through it and its neighbours says where to look.
-	sign := math.Copysign(1, y[last])
-	for i := 1; i < len(y)-1; i++ {
+	for i := 1; i < len(y)-1 && last >= 0; i++ {
+		if (y[i]-y[i-1] < 0) == (y[i+1]-y[i] < 0) && i > 1 && i < len(y)-2 { // as for most
+			continue
+		}
+		sign := math.Copysign(1, y[i-1]+y[i+1])
 		a, b, c := sign*y[i-1], sign*y[i], sign*y[i+1]
-		if b > a && i > 1 || b > c && i < len(y)-2 || 2*min(a, b, c) > max(a, c) {
+		if b > a && i > 1 || b > c && i < len(y)-2 || 2*min(a, b, c) > max(a, c) || min(a, b, c) < -tolerance {
 			continue
 		}
 		xa, xb, xc := s.position(i-1), s.position(i), s.position(i+1)
@@ -48,14 +50,13 @@ func (s *sampled) crossing(f func(float64) float64, tolerance float64) (x float6
 		if !(after > before && xa < vertex && vertex < xc) {
 			continue
 		}
-		far := i + 1
-		if a > c {
-			far = i - 1
-		}
-		if value := f(vertex); sign*value < -tolerance && sign*y[far] > tolerance {
-			x = calculus.Root(f, vertex, value, s.position(far), y[far], tolerance/2)
-			return x, s.lo < x && x < s.hi
+		if value := f(vertex); sign*value < -tolerance {
+			for _, side := range [...]int{i - 1, i + 1} {
+				if sign*y[side] > tolerance {
+					appendRoot(vertex, value, side)
+				}
+			}
 		}
 	}
-	return 0, false
+	return xs
 }

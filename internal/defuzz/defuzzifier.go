@@ -63,6 +63,12 @@ func (x *axis) line(lo, left, hi, right float64) calculus.Moments {
 	return calculus.Line((lo-x.origin)*x.unit, (hi-lo)*x.unit, left, right)
 }
 
+// momentsOn returns the moments on lo..hi of a function, given its mean and that of u times it, where u runs from -1 to 1.
+func (x *axis) momentsOn(lo, hi, mean, skew float64) calculus.Moments {
+	width := (hi - lo) * x.unit
+	return calculus.Moments{Area: width * mean, First: width * (((lo-x.origin)*x.unit+width/2)*mean + width/2*skew)}
+}
+
 func (x *axis) centroid(m calculus.Moments) float64 { return x.origin + x.width*m.Centre() }
 
 // New prepares to defuzzify o, which must not change afterwards. It builds its
@@ -119,6 +125,9 @@ func newDefuzzifier(o fuzzy.Output, moving bool) *Defuzzifier {
 		for i, slot := range firsts {
 			if terms[i] = newTerm(o.Shapes[slot.Shape], slot.Implication, moving); !moving {
 				terms[i].survey(&d.output, fixedProfile)
+			}
+			if d.isScreened() {
+				d.boundCells(&terms[i])
 			}
 		}
 		return terms

@@ -9,7 +9,12 @@ import (
 const deepest = 60
 
 // mostClippings is how many pairs of a panel and a clipped strength are cheaper than dividing them.
-const mostClippings = 600
+func (a *aggregate) mostClippings() int {
+	if a.maxima { // which most halves cannot hold
+		return 150
+	}
+	return 600
+}
 
 // divide adds the parts of a stretch, given its breakpoints. It halves a long list
 // of them, since fewer conclusions vary in each half.
@@ -17,9 +22,11 @@ func (a *aggregate) divide(s *stretch, edges []float64) {
 	switch {
 	case len(s.groups) == 0:
 		a.addLine(s.lo, s.base, s.hi, s.base)
-	case len(edges) <= mostPanels+1 && (len(edges)-1)*s.clipped() <= mostClippings || len(edges) == 2:
+	case len(edges) <= mostPanels+1 && (len(edges)-1)*s.clipped() <= a.mostClippings() || len(edges) == 2:
 		if a.linear {
 			a.addPolyline(s, edges)
+		} else if a.straight && a.divisor != nil {
+			a.addHyperbolas(s, edges)
 		} else {
 			a.addPanels(s, edges, 0, 0)
 		}
@@ -52,7 +59,7 @@ func (a *aggregate) settle(s *stretch) (done bool) {
 	}
 	floor, ceiling := s.bounds(a.aggregation)
 	a.reached = max(a.reached, floor)
-	level, done := a.levelFor(floor, ceiling, s.hi-s.lo)
+	level, done := a.levelFor(floor, ceiling, s.hi-s.lo, 3)
 	if done {
 		a.addLine(s.lo, level, s.hi, level)
 	}
@@ -60,13 +67,14 @@ func (a *aggregate) settle(s *stretch) (done bool) {
 }
 
 // levelFor returns a degree that can stand for the aggregate over some width, if its
-// bounds there show it to be as good as level. It is 0 where no maximum can be.
-func (a *aggregate) levelFor(floor, ceiling, width float64) (level float64, ok bool) {
+// bounds there show it to be as good as level. It is 0 where the ceiling is too low for a
+// maximum by so many ties.
+func (a *aggregate) levelFor(floor, ceiling, width, ties float64) (level float64, ok bool) {
 	level = calculus.Middle(floor, ceiling)
 	switch {
 	case !a.maxima:
 		return level, (ceiling-floor)*min(1, 16*width*a.unit) <= a.precision*a.scale
-	case ceiling < a.reached*(1-1000*fuzzy.Tie): // a panel's bounds come from just inside it
+	case ceiling < a.reached*(1-ties*fuzzy.Tie):
 		return 0, true
 	}
 	return level, ceiling-floor <= calculus.Roundoff*ceiling

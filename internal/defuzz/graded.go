@@ -73,7 +73,7 @@ func (p *panel) chooseGradedRule(c *clearance) bool {
 			if decay > r.decay {
 				rules = &r.long
 			}
-			if p.rule, p.decay = rules[0], max(decay, r.decay); c.right < c.left {
+			if p.setRule(rules[0], max(decay, r.decay)); c.right < c.left {
 				p.rule = rules[1]
 			}
 			return true

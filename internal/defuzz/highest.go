@@ -63,7 +63,7 @@ func (t *term) appendMaxima(maxima [][2]float64, w float64, buffer *[]fuzzy.Piec
 			implied := p
 			implied.Left, implied.Right = t.implication.Apply(w, p.Left), t.implication.Apply(w, p.Right)
 			if !p.IsFlat() {
-				implied = slope(implied, p.Rise() > 0)
+				setSlope(&implied, &implied, p.Rise() > 0)
 			}
 			*buffer = append(*buffer, implied)
 		}

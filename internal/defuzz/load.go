@@ -26,15 +26,23 @@ func (d *Defuzzifier) height(strengths []float64) (height float64) {
 func (a *aggregate) reset(d *Defuzzifier) {
 	n, terms := d.output.Aggregation, len(d.terms())
 	*a = aggregate{
-		Defuzzifier: d, aggregation: n, unclipped: n, creased: len(n.Norm().Creases) > 0, jumps: n.Norm().Jumps != nil, maxima: d.output.Method.SeeksMaxima(),
+		Defuzzifier: d, aggregation: n, unclipped: n, creased: len(n.Norm().Creases) > 0, jumps: n.Norm().Jumps != nil, maxima: d.output.Method.SeeksMaxima(), screened: d.isScreened(),
 		byTerm: make([][]float64, terms), active: make([]int, 0, terms), strengths: make([]strength, 0, len(d.termOf)),
 		groups: make([]group, 0, 2*terms+32), edges: make([]float64, 0, 128), panels: make([]panel, 0, 64), parts: make([]part, 0, 64),
 	}
+	const room = mostPanels * mostNodes
+	all := make([]float64, 3*room)
+	a.columns.xs, a.columns.degrees, a.columns.implied = all[:room], all[room:2*room], all[2*room:]
 	switch n {
 	case fuzzy.BoundedSum:
 		a.unclipped = fuzzy.Sum
 	case fuzzy.NilpotentMax:
 		a.unclipped = fuzzy.Max
+	}
+	for implication, divisor := range divisors {
+		if d.impliesOnly(implication) && (a.unclipped == fuzzy.Max || a.unclipped == fuzzy.Sum) && !a.maxima {
+			a.divisor = divisor
+		}
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)
 	for _, term := range d.termOf {
@@ -87,7 +95,7 @@ func (a *aggregate) addTerm(t *term, strengths []float64, lift float64) {
 	case fuzzy.NilpotentMax, fuzzy.DrasticSum: // only the highest conclusion shows, unless the next saturates it
 		strengths = keepGreatest(strengths, 2)
 	default:
-		slices.Sort(strengths)
+		a.sorter.sort(strengths)
 	}
 	strongest := strengths[len(strengths)-1]
 	before, gain := t.splitLift(strongest, lift)

@@ -2,6 +2,8 @@ package defuzz
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/fzl-lang/fzl/internal/kernel"
 )
@@ -14,7 +16,8 @@ type lobatto struct {
 	// degree n-1 there, so it also gives that polynomial's coefficient.
 	barycentric []float64
 	pairs       []nodePair
-	slopes      [][]float64 // for each node, what its value adds to the slope at every node
+	slopes      [][]float64        // for each node, what its value adds to the slope at every node
+	integrals   func() [][]float64 // for each node, the weights of the integral up to it
 
 	// A graded rule has its nodes moved by a change of variable, with this derivative
 	// at each. It does not interpolate or differentiate.
@@ -68,7 +71,54 @@ func newLobatto(count int) *lobatto {
 			}
 		}
 	}
+	r.integrals = sync.OnceValue(r.partialWeights)
 	return r
+}
+
+// partialWeights expands each value's share in the interpolant as a Legendre series, and integrates
+// that term by term. The integral of the last term is 0 at every node.
+func (r *lobatto) partialWeights() (all [][]float64) {
+	n := len(r.nodes)
+	legendre := make([][]float64, n) // by node, then degree
+	for i, u := range r.nodes {
+		p := []float64{1, u}
+		for k := 2.0; len(p) < n; k++ {
+			p = append(p, ((2*k-1)*u*p[len(p)-1]-(k-1)*p[len(p)-2])/k)
+		}
+		legendre[i] = p
+	}
+	for i, u := range r.nodes {
+		weights := make([]float64, n)
+		for j := range weights {
+			sum := u + 1
+			for k := 1; k < n-1; k++ {
+				sum += legendre[j][k] * (legendre[i][k+1] - legendre[i][k-1])
+			}
+			weights[j] = sum * r.barycentric[j] / legendre[j][n-1] / 2
+		}
+		all = append(all, weights)
+	}
+	return all
+}
+
+// A cut holds two weights for each node, which give the interpolant at some place and its integral up to there.
+type cut struct{ basis, weights []float64 }
+
+// cutAt fills in the cut at u.
+func (r *lobatto) cutAt(c cut, u float64) {
+	if i := slices.Index(r.nodes, u); i >= 0 {
+		clear(c.basis)
+		c.basis[i] = 1
+		copy(c.weights, r.integrals()[i])
+		return
+	}
+	sum := 0.0
+	for i, node := range r.nodes {
+		c.basis[i] = r.barycentric[i] / (u - node)
+		sum += c.basis[i]
+	}
+	kernel.Affine(c.basis, c.basis, 1/sum, 0)
+	kernel.Combine(c.weights, r.integrals(), c.basis)
 }
 
 // graded returns the rule in the logarithm of the distance from a point that lies
@@ -94,6 +144,10 @@ type samples []float64
 func (y samples) first() float64  { return y[0] }
 func (y samples) middle() float64 { return y[len(y)/2] }
 func (y samples) last() float64   { return y[len(y)-1] }
+
+// top and bottom are the extremes of a monotone function.
+func (y samples) top() float64    { return maxDegree(y.first(), y.last()) }
+func (y samples) bottom() float64 { return minDegree(y.first(), y.last()) }
 
 // height ranks monotone functions. The middle alone would not, where all are near 0 there.
 func (y samples) height() float64 { return y.first() + y.middle() + y.last() }
@@ -129,6 +183,15 @@ func (r *lobatto) sums(y samples) (mean, skew float64, t tail) {
 		mean, skew, t.highest, t.next = mean+p.mean*even, skew+p.skew*odd, t.highest+p.highest*odd, t.next+p.next*even
 	}
 	return mean, skew, t
+}
+
+// roughness returns that of some samples, which is infinite under a graded rule since it does not interpolate.
+func (r *lobatto) roughness(y samples) float64 {
+	if r.jacobian != nil {
+		return math.Inf(1)
+	}
+	_, _, t := r.sums(y)
+	return t.roughness()
 }
 
 // A tail is the end of a Legendre series.

@@ -25,11 +25,17 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		a.reached = maxDegree(a.reached, maxDegree(a.parts[i].Left, a.parts[i].Right))
 	}
 	a.pieces = a.pieces[:0]
-	for i := range a.parts {
+	for i, windows := 0, a.windows; i < len(a.parts); i++ {
 		switch p := &a.parts[i]; {
 		case !p.Linear:
-			a.addTurns(&a.varying, p, 0)
-		case a.mayBeHighest(p.Top()) && !a.addByTrend(&p.Piece, true):
+			for windows[0].hi < p.Hi {
+				windows = windows[1:]
+			}
+			a.addTurns(&windows[0].stretch, p, 0)
+		case !a.mayBeHighest(p.Top()):
+		case math.Abs(p.Rise()) > 1e-4*p.Top():
+			a.addSlope(&p.Piece, p.Rise() > 0)
+		case !a.addByTrend(&p.Piece, true):
 			a.pieces = append(a.pieces, p.Piece)
 		}
 	}
@@ -48,7 +54,7 @@ func (a *aggregate) mayBeHighest(degree float64) bool { return degree >= a.reach
 func (a *aggregate) addByTrend(p *fuzzy.Piece, mayBeLevel bool) bool {
 	switch rises, falls := a.trend(p); {
 	case rises != falls:
-		a.addSlope(*p, rises)
+		a.addSlope(p, rises)
 	case !rises && mayBeLevel:
 		a.addLevel(p.Lo, p.Hi, p.Top())
 	default:
@@ -72,18 +78,28 @@ func (a *aggregate) beside(x float64) (degree float64) {
 }
 
 func (a *aggregate) addLevel(lo, hi, degree float64) {
-	a.pieces = append(a.pieces, fuzzy.Piece{Lo: lo, Hi: hi, Left: degree, Right: degree, Linear: true})
-}
-
-// slope returns a piece that is known to rise or to fall, whatever rounding has made of its ends.
-func slope(p fuzzy.Piece, rises bool) fuzzy.Piece {
-	top := p.Top()
-	if p.Linear = false; rises {
-		p.Left, p.Right = min(p.Left, math.Nextafter(top, 0)), top
-	} else {
-		p.Left, p.Right = top, min(p.Right, math.Nextafter(top, 0))
+	if n := len(a.pieces); n > 0 && a.pieces[n-1].Hi == lo && a.pieces[n-1].Left == degree && a.pieces[n-1].Right == degree {
+		a.pieces[n-1].Hi = hi
+		return
 	}
-	return p
+	p := a.newPiece()
+	p.Lo, p.Hi, p.Left, p.Right, p.Linear = lo, hi, degree, degree, true
 }
 
-func (a *aggregate) addSlope(p fuzzy.Piece, rises bool) { a.pieces = append(a.pieces, slope(p, rises)) }
+func (a *aggregate) addSlope(p *fuzzy.Piece, rises bool) { setSlope(a.newPiece(), p, rises) }
+
+// newPiece appends a piece to be filled in place, which is much quicker than copying one.
+func (a *aggregate) newPiece() *fuzzy.Piece {
+	a.pieces = append(a.pieces, fuzzy.Piece{})
+	return &a.pieces[len(a.pieces)-1]
+}
+
+// setSlope sets dst to a piece that is known to rise or to fall, whatever rounding has made of its ends.
+func setSlope(dst, p *fuzzy.Piece, rises bool) {
+	top := p.Top()
+	if dst.Lo, dst.Hi, dst.Linear = p.Lo, p.Hi, false; rises {
+		dst.Left, dst.Right = min(p.Left, math.Nextafter(top, 0)), top
+	} else {
+		dst.Left, dst.Right = top, min(p.Right, math.Nextafter(top, 0))
+	}
+}

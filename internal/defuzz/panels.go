@@ -1,17 +1,15 @@
 package defuzz
 
 import (
-	"math"
 	"slices"
 )
 
 // A panel is the interval between two breakpoints, while it is being judged.
 type panel struct {
 	part
-	verdict verdict
-	crease  float64
 	ceiling float64 // of the aggregate, or 1 if none is known
 	decay   float64 // the most that each Legendre coefficient is of the one before, or 1
+	shown   float64 // decay to the power of the last but one coefficient
 }
 
 // A verdict says what to do with a panel.
@@ -19,7 +17,7 @@ type verdict uint8
 
 const (
 	accept verdict = iota
-	splitAtCrease
+	splitAtCreases
 	halve
 	gradeLeft // into panels that shrink towards that end, where it is rough
 	gradeRight
@@ -28,38 +26,33 @@ const (
 // addPanels adds the parts between some edges, within a stretch whose conclusions are
 // smooth from each edge to the next. Each panel gets at least so many nodes.
 func (a *aggregate) addPanels(s *stretch, edges []float64, nodes, depth int) {
-	start, values := len(a.panels), len(a.values)
+	start, rows, rowValues, end := len(a.panels), len(a.rows), len(a.rowValues), len(a.edges)
 	a.panels = slices.Grow(a.panels, len(edges)-1)[:start+len(edges)-1]
 	panels := a.panels[start:]
 	for i := range panels {
 		p := &panels[i]
-		p.Lo, p.Hi, p.Linear, p.rule, p.verdict, p.ceiling, p.decay = edges[i], edges[i+1], false, endsAndBounds, accept, 1, 1
+		p.Lo, p.Hi, p.Linear, p.rule, p.ceiling, p.decay = edges[i], edges[i+1], false, endsAndBounds, 1, 1
 	}
-	if depth == 0 && (a.maySaturate || a.maxima && len(panels) > 8) {
+	if depth == 0 && !a.screened && (a.maySaturate || a.maxima && len(panels) > 8) {
 		a.settlePanels(s, panels)
 	}
 	a.chooseRules(s, panels, nodes)
-	a.sample(s, panels)
-	// Dividing a panel overwrites the rows of the conclusions, so all are judged first.
+	conclusions := a.sample(s, panels)
 	for i := range panels {
-		if p := &panels[i]; p.rule != nil {
-			a.judge(p, s, depth)
+		p, verdict := &panels[i], accept
+		if a.edges = append(a.edges[:end], p.Lo); p.rule != nil {
+			verdict = a.judge(p, s, conclusions, depth)
 		}
-	}
-	for i := range panels {
-		p := &panels[i]
-		if p.verdict == accept || depth == deepest || a.budget <= 0 || p.Width() < 64*grain(p.Lo, p.Hi) {
+		if verdict == accept || depth == deepest || a.budget <= 0 || p.Width() < 64*grain(p.Lo, p.Hi) {
 			a.addPart(&p.part)
 			continue
 		}
 		if depth == 0 {
 			a.outer = p.Piece
 		}
-		a.refine(s, p, depth+1)
+		a.refine(s, p, verdict, end, depth+1)
 	}
-	if a.panels = a.panels[:start]; !a.maxima { // only they look at the samples again
-		a.values = a.values[:values]
-	}
+	a.panels, a.rows, a.rowValues, a.edges = a.panels[:start], a.rows[:rows], a.rowValues[:rowValues], a.edges[:end]
 }
 
 // settlePanels turns into level parts the panels that their bounds settle.
@@ -68,12 +61,12 @@ func (a *aggregate) settlePanels(s *stretch, panels []panel) {
 	a.sample(s, panels)
 	for i := 0; a.maxima && i < len(panels); i++ {
 		y := a.samplesOf(&panels[i].part)
-		a.reached = maxDegree(a.reached, maxDegree(y.first(), y.last()))
+		a.reached = maxDegree(a.reached, y.top())
 	}
 	for i := range panels {
 		p := &panels[i]
 		y := a.samplesOf(&p.part)
-		if level, settled := a.levelFor(y[1], y[2], p.Width()); settled {
+		if level, settled := a.levelFor(y[1], y[2], p.Width(), 1000); settled { // those bounds are from just inside
 			a.makeLevel(&p.part, level)
 		}
 		p.ceiling = y[2]
@@ -108,56 +101,72 @@ func (a *aggregate) chooseRules(s *stretch, panels []panel, least int) {
 	}
 }
 
-// refine divides a panel as its verdict says, and adds the parts in it.
-func (a *aggregate) refine(from *stretch, p *panel, depth int) {
-	groups, start := len(a.groups), len(a.edges)
+// refine divides a panel as a verdict says, and adds the parts in it. From start on,
+// a.edges has its left end and any creases.
+func (a *aggregate) refine(from *stretch, p *panel, v verdict, start, depth int) {
 	lo, hi, width := p.Lo, p.Hi, p.Width()
 	step, nodes := width/5, len(p.rule.nodes)
-	switch p.verdict {
-	case splitAtCrease:
-		a.edges, nodes = append(a.edges, lo, p.crease, hi), 0
+	switch v {
+	case splitAtCreases:
+		slices.Sort(a.edges[start:])
+		a.edges, nodes = append(a.edges[:start+len(slices.Compact(a.edges[start:]))], hi), 0
+		if a.dissect(p, a.edges[start:]) {
+			return
+		}
 	case gradeLeft:
-		a.edges, nodes = append(a.edges, lo, lo+step/5, lo+step, lo+width/2, hi), min(nodes, 16)
+		a.edges, nodes = append(a.edges, lo+step/5, lo+step, lo+width/2, hi), min(nodes, 16)
 	case gradeRight:
-		a.edges, nodes = append(a.edges, lo, hi-width/2, hi-step, hi-step/5, hi), min(nodes, 16)
+		a.edges, nodes = append(a.edges, hi-width/2, hi-step, hi-step/5, hi), min(nodes, 16)
 	default:
-		a.edges = append(a.edges, lo, lo+width/2, hi)
+		a.edges = append(a.edges, lo+width/2, hi)
 	}
 	if a.budget--; depth > 2 {
 		nodes = max(nodes, 16)
 	}
+	groups := len(a.groups)
 	s := a.narrowIfItPays(from, lo, hi)
 	a.addPanels(&s, a.edges[start:], nodes, depth)
 	a.release(groups)
-	a.edges = a.edges[:start]
 }
 
 // judge integrates a panel that has been sampled, and gives its verdict.
-func (a *aggregate) judge(p *panel, s *stretch, depth int) {
+func (a *aggregate) judge(p *panel, s *stretch, conclusions []row, depth int) verdict {
 	tail := a.integrate(&p.part)
-	if a.creased && a.judgeCreases(p, s) {
-		return
+	if a.creased {
+		if v := a.judgeCreases(p, s, conclusions); v != accept || p.Linear {
+			return v
+		}
 	}
-	width := p.Width() * a.unit
-	allowed := 1e-4 * a.scale // for maxima, the parts need only show where to look
-	if !a.maxima {
-		// Many narrow panels must not each take the whole allowance. Their errors have
-		// either sign, and add up as a root.
-		share := max(min(12*math.Sqrt(width), 3), 0.3)
-		allowed = a.precision * (share*a.scale + width*min(p.Left, p.Right))
-	}
+	width, allowed := p.Width()*a.unit, a.allowance(&p.part)
 	if !(p.roughness*width > allowed) || p.decay < 1 && p.errorByPoles(a.height)*width <= allowed {
-		return
+		return accept
 	}
 	switch least, most := a.samplesOf(&p.part).extremes(); {
 	case p.roughness <= a.rounding(least, most, p.Lo, p.Hi):
+		return accept
 	case tail.side() < 0 && (depth == 0 || p.Lo-a.outer.Lo < p.Width()/4):
-		p.verdict = gradeLeft
+		return gradeLeft
 	case tail.side() > 0 && (depth == 0 || a.outer.Hi-p.Hi < p.Width()/4):
-		p.verdict = gradeRight
-	default:
-		p.verdict = halve
+		return gradeRight
 	}
+	return halve
+}
+
+// allowance returns the error that a part's area may have.
+func (a *aggregate) allowance(p *part) float64 {
+	if a.maxima { // for which the parts need only show where to look
+		return 1e-4 * a.scale
+	}
+	// Many narrow panels must not each take the whole allowance. Their errors have
+	// either sign, and so partly cancel.
+	width := p.Width() * a.unit
+	return a.precision * (minDegree(0.3+70*width, 3)*a.scale + width*minDegree(p.Left, p.Right))
+}
+
+// interpolates reports whether samples of some roughness on a part's frame can stand for the
+// function between them. Quadrature over the whole frame gains digits that a part of it does not.
+func (a *aggregate) interpolates(p *part, roughness float64) bool {
+	return p.rule.jacobian == nil && roughness*(p.frame[1]-p.frame[0])*a.unit <= a.allowance(p)
 }
 
 // rounding returns the roughness that rounding alone gives to samples between

@@ -37,15 +37,18 @@ func (a *aggregate) poles(g *group, s *span) poles {
 	// A smooth sum of k equal degrees turns from rising to saturated within 1/k.
 	switch a.unclipped {
 	case fuzzy.ProbabilisticSum:
-		if a.count > fewestNodes/2 || !g.linear { // or every rule is exact
-			p.around = 4 / a.gradient
-		}
+		p.around = 4 / a.gradient
 	case fuzzy.EinsteinSum:
 		p.around, p.above = 1/a.gradient, 0.5
 	case fuzzy.HamacherSum:
 		p.below, p.above = minDegree(p.below, 1/a.gradient+s.Bottom()), 1-g.implied(g.strongest(), s.Top())
 	}
 	return p
+}
+
+// isPolynomial reports whether a group brings no poles, and leaves a degree that every rule integrates exactly.
+func (a *aggregate) isPolynomial(g *group) bool {
+	return g.linear && (a.unclipped == fuzzy.Sum || a.unclipped == fuzzy.Max || a.unclipped == fuzzy.ProbabilisticSum && a.count <= fewestNodes-3)
 }
 
 // A clearance is the distances from the ends of a panel to the nearest poles.
@@ -63,7 +66,7 @@ func (a *aggregate) chooseRulesByPoles(s *stretch, panels []panel, least int) {
 	}
 	for k := range s.groups {
 		g, i := &s.groups[k], 0
-		for j := range g.spans {
+		for j := 0; j < len(g.spans) && !a.isPolynomial(g); j++ {
 			p := &g.spans[j]
 			if p.IsFlat() || p.Hi <= panels[0].Lo || p.Lo >= panels[len(panels)-1].Hi {
 				continue
@@ -93,27 +96,46 @@ func (a *aggregate) chooseRulesByPoles(s *stretch, panels []panel, least int) {
 	for i := range panels {
 		if p := &panels[i]; p.rule != nil && !p.chooseGradedRule(&a.clearances[i]) {
 			c := &a.clearances[i]
-			a.chooseRuleByPole(p, min(c.left, c.right, c.around), least)
+			p.chooseRuleByPole(min(c.left, c.right, c.around), least)
 		}
 	}
 }
 
-// chooseRuleByPole gives a panel as many nodes as a pole at some distance needs.
-func (a *aggregate) chooseRuleByPole(p *panel, distance float64, least int) {
-	if p.rule, p.decay = ruleWith(least), 0.04; distance > 6*p.Width() { // as for most
-		return
+// A poleRule is a rule that is precise enough if the nearest pole lies beyond a panel by a share of its width.
+type poleRule struct {
+	*lobatto
+	share, decay, shown float64
+}
+
+var poleRules = func() (all []poleRule) {
+	add := func(r *lobatto, decay float64) {
+		all = append(all, poleRule{r, (decay+1/decay)/4 - 0.5, decay, power(decay, len(r.nodes)-2)})
 	}
-	if p.decay = decayFor(distance / p.Width()); p.decay > 0.85 && least == 0 { // no rule would do, so it is to be divided
-		return
+	add(rules[0], 0.04) // most panels are narrow, and any roughness in those is suspect
+	for _, r := range rules {
+		const miss = 3e-13 // coefficient 2n-2, as a share of the first
+		add(r, math.Pow(miss, 1/float64(2*len(r.nodes)-2)))
 	}
-	square, width := p.decay*p.decay, p.Width()*a.unit
-	fourNodes := square * square * (square * square)
-	miss := width * min(a.height, 4*(width+distance*a.unit)*a.gradient) * fourNodes * (square * square * square)
-	nodes := fewestNodes
-	for ; miss > a.precision*a.scale && nodes < mostNodes; nodes += 4 {
-		miss *= fourNodes
+	return all
+}()
+
+// chooseRuleByPole gives a panel at least so many nodes, and as many as a pole at some distance needs.
+func (p *panel) chooseRuleByPole(distance float64, least int) {
+	for i := range poleRules {
+		if r := &poleRules[i]; distance >= r.share*p.Width() && len(r.nodes) >= least {
+			p.rule, p.decay, p.shown = r.lobatto, r.decay, r.shown
+			return
+		}
 	}
-	p.rule = ruleWith(max(nodes, least))
+	if decay := decayFor(distance / p.Width()); decay > 0.85 { // no rule would do, so it is to be divided
+		p.setRule(ruleWith(least), decay)
+	} else {
+		p.setRule(ruleWith(mostNodes), decay)
+	}
+}
+
+func (p *panel) setRule(r *lobatto, decay float64) {
+	p.rule, p.decay, p.shown = r, decay, power(decay, len(r.nodes)-2)
 }
 
 // decayFor returns the rate for a pole that lies beyond a panel by a share of its
@@ -128,11 +150,10 @@ func decayFor(share float64) float64 {
 // has taken a weak conclusion to 0 at one end.
 func (p *panel) errorByPoles(height float64) float64 {
 	const safety = 2
-	shown := power(p.decay, len(p.rule.nodes)-2)
-	if p.roughness > 100*height*shown {
+	if p.roughness > 100*height*p.shown {
 		return math.Inf(1)
 	}
-	return 16 * safety * p.roughness * shown * p.decay * p.decay
+	return 16 * safety * p.roughness * p.shown * p.decay * p.decay
 }
 
 func power(x float64, n int) float64 {

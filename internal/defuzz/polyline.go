@@ -53,17 +53,7 @@ func (a *aggregate) addPolyline(s *stretch, edges []float64) {
 		lo, sum, count := edges[i], line{s.base, s.base}, 0
 		a.lines = append(a.lines[:0], sum)
 		for k := range s.groups {
-			g := &s.groups[k]
-			if hi <= g.lo || g.hi <= lo {
-				continue
-			}
-			for len(g.spans) > 0 && g.spans[0].Hi < hi { // nothing reads the stretch after this
-				g.spans = g.spans[1:]
-			}
-			if len(g.spans) == 0 || lo < g.spans[0].Lo {
-				continue
-			}
-			if l, n := g.line(&g.spans[0], lo, hi); n > 0 {
+			if l, n := s.groups[k].line(lo, hi); n > 0 {
 				a.lines, sum, count = append(a.lines, l), line{sum.left + l.left, sum.right + l.right}, count+n
 			}
 		}
@@ -87,22 +77,33 @@ func (a *aggregate) addPolyline(s *stretch, edges []float64) {
 	}
 }
 
+// degreesOn returns a straight term between two neighbouring breakpoints, and whether it is on a
+// slope. It drops the spans before them, so they must come in order.
+func (g *group) degreesOn(lo, hi float64) (degrees line, sloped bool) {
+	for len(g.spans) > 0 && g.spans[0].Hi < hi {
+		g.spans = g.spans[1:]
+	}
+	if hi <= g.lo || g.hi <= lo || len(g.spans) == 0 || lo < g.spans[0].Lo {
+		return line{}, false
+	}
+	s := &g.spans[0]
+	if s.IsFlat() {
+		return line{s.Left, s.Right}, false
+	}
+	return line{calculus.Interpolate(s.Lo, s.Left, s.Hi, s.Right, lo), calculus.Interpolate(s.Lo, s.Left, s.Hi, s.Right, hi)}, true
+}
+
 // line returns the sum of the group's conclusions between two neighbouring
-// breakpoints in a span, and how many of them are above 0.
-func (g *group) line(s *span, lo, hi float64) (sum line, count int) {
-	left, right := s.Left, s.Right
-	if s.Left != s.Right && lo > s.Lo {
-		left = calculus.Interpolate(s.Lo, s.Left, s.Hi, s.Right, lo)
-	}
-	if s.Left != s.Right && hi < s.Hi {
-		right = calculus.Interpolate(s.Lo, s.Left, s.Hi, s.Right, hi)
-	}
+// breakpoints, and how many of them are above 0.
+func (g *group) line(lo, hi float64) (sum line, count int) {
+	degrees, sloped := g.degreesOn(lo, hi)
+	left, right := degrees.left, degrees.right
 	// The middle says which formula holds. The ends cannot, since a weak rule's
 	// breakpoint rounds to the foot or the peak.
 	middle := (left + right) / 2
 	if middle == 0 {
 		return sum, 0
-	} else if s.Left != s.Right {
+	} else if sloped {
 		middle = minDegree(middle, belowOne)
 	}
 	sum, count = line{float64(g.copies) * left, float64(g.copies) * right}, g.copies

@@ -16,8 +16,6 @@ const mostPanels = 32
 // columns holds a value for each node of some panels, side by side.
 type columns struct {
 	xs, degrees, implied []float64
-	rows                 []row // under Max and NilpotentMax, one for each group
-	storage              []float64
 	contenders           []contender
 }
 
@@ -34,24 +32,25 @@ func grain(lo, hi float64) float64 { return 0x1p-52 * maxDegree(math.Abs(lo), ma
 // samplesOf returns the samples of a curved part.
 func (a *aggregate) samplesOf(p *part) samples { return a.values[p.first:][:len(p.rule.nodes)] }
 
-// position returns the point of a part that is at u on its rule's interval, -1..1.
-func (p *part) position(u float64) float64 { return calculus.Interpolate(-1, p.Lo, 1, p.Hi, u) }
+// position returns the point of a part's frame that is at u on -1..1.
+func (p *part) position(u float64) float64 {
+	return calculus.Interpolate(-1, p.frame[0], 1, p.frame[1], u)
+}
+
+// place is the inverse of position.
+func (p *part) place(x float64) float64 { return 2*(x-p.frame[0])/(p.frame[1]-p.frame[0]) - 1 }
 
 // interpolate evaluates at x the polynomial through y, which has a value for each node of the part.
 func (p *part) interpolate(y samples, x float64) float64 {
-	return p.rule.interpolate(y, 2*(x-p.Lo)/p.Width()-1)
+	return p.rule.interpolate(y, p.place(x))
 }
 
 // sample appends to a.values the aggregate at the nodes of the panels that have a rule.
 // It is as if the aggregation never saturated, where a.unclipped says how. With the rule
-// endsAndBounds, it gives those of the true aggregate instead.
-func (a *aggregate) sample(s *stretch, panels []panel) {
+// endsAndBounds, it gives those of the true aggregate instead. Under Max and NilpotentMax
+// it also appends to a.rows, and returns, the conclusion of each group.
+func (a *aggregate) sample(s *stretch, panels []panel) []row {
 	c, start, count := &a.columns, len(a.values), 0
-	if c.xs == nil {
-		const n = mostPanels * mostNodes
-		all := make([]float64, 3*n)
-		c.xs, c.degrees, c.implied = all[:n], all[n:2*n], all[2*n:]
-	}
 	share := minDegree(a.precision, 1e-10)
 	for i := range panels {
 		p := &panels[i]
@@ -61,17 +60,12 @@ func (a *aggregate) sample(s *stretch, panels []panel) {
 		// The end nodes stand a little inside, to see a jump at an edge from this side.
 		half := p.Width() / 2
 		middle, reach := p.Lo+half, half-min(0x1p-51*(math.Abs(p.Lo+half)+half)+half*share, half/64)
-		xs := c.xs[count:][:len(p.rule.nodes)]
-		for j, u := range p.rule.nodes {
-			xs[j] = middle + reach*u
-		}
-		count += len(xs)
+		kernel.Affine(c.xs[count:][:len(p.rule.nodes)], p.rule.nodes, reach, middle)
+		p.frame[0], p.frame[1], count = p.Lo, p.Hi, count+len(p.rule.nodes)
 	}
 	a.values = slices.Grow(a.values, count)[:start+count]
 	kernel.Affine(a.values[start:], c.xs, 0, s.base)
-	if c.rows = c.rows[:0]; a.unclipped == fuzzy.Max {
-		c.storage = resized(c.storage, len(s.groups)*count)
-	}
+	rows := len(a.rows)
 	for i := range s.groups {
 		g := &s.groups[i]
 		under, from, to := panelsUnder(g, panels), start, start
@@ -80,13 +74,16 @@ func (a *aggregate) sample(s *stretch, panels []panel) {
 		}
 		implied := c.implied[:to-from]
 		if a.unclipped == fuzzy.Max {
-			implied = c.storage[i*count:][:len(implied)]
-			c.rows = append(c.rows, row{from, implied})
+			used := len(a.rowValues)
+			a.rowValues = slices.Grow(a.rowValues, len(implied))[:used+len(implied)]
+			implied = a.rowValues[used:]
+			a.rows = append(a.rows, row{from, implied})
 		}
 		if from < to {
 			a.sampleGroup(g, under, c.xs[from-start:to-start], implied, a.values[from:to])
 		}
 	}
+	return a.rows[rows:]
 }
 
 // end returns the place after a part's last sample.
@@ -201,7 +198,9 @@ func joinColumns(join degree.Binary, sum, degrees []float64, count int) {
 // samplePart samples lo..hi, on which the aggregate is smooth.
 func (a *aggregate) samplePart(s *stretch, lo, hi float64, rule *lobatto) part {
 	panels := [1]panel{{part: part{Piece: fuzzy.Piece{Lo: lo, Hi: hi}, rule: rule}}}
+	rows, rowValues := len(a.rows), len(a.rowValues)
 	a.sample(s, panels[:])
+	a.rows, a.rowValues = a.rows[:rows], a.rowValues[:rowValues]
 	a.integrate(&panels[0].part)
 	return panels[0].part
 }
@@ -210,8 +209,7 @@ func (a *aggregate) samplePart(s *stretch, lo, hi float64, rule *lobatto) part {
 func (a *aggregate) integrate(p *part) tail {
 	y := a.samplesOf(p)
 	mean, skew, tail := p.rule.integrate(y)
-	width := p.Width() * a.unit
 	p.Left, p.Right, p.roughness = y.first(), y.last(), tail.roughness()
-	p.moments = calculus.Moments{Area: width * mean, First: width * (((p.Lo-a.origin)*a.unit+width/2)*mean + width/2*skew)}
+	p.moments = a.momentsOn(p.Lo, p.Hi, mean, skew)
 	return tail
 }

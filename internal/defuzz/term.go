@@ -30,6 +30,7 @@ type term struct {
 	spans    []span    // the pieces that have a width, from the first to the last that is not empty
 	profiles []float64 // the storage of the spans' profiles
 	maxima   [][2]float64
+	bounds   cellBounds
 
 	height    float64
 	bulk      float64 // the height without isolated points, which have no area

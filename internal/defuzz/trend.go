@@ -16,6 +16,8 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 	shown := 0
 	fading := p.Bottom() >= degree*(1-fuzzy.Tie) // whether the part ties throughout, and every slope ends too low to count
 	var topRises, topFalls bool                  // of the curves that are nearly 1
+	var faintRises, faintFalls bool              // of the conclusions that are too low to count
+	var peaks bool                               // whether a curve reaches its top
 	var level, curved, leading float64           // the highest conclusion of each sort, and of all
 	for i := range a.whole.groups {
 		g := &a.whole.groups[i]
@@ -29,6 +31,9 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 		}
 		implied := g.implied(w, here)
 		if implied <= fuzzy.Tie*degree && g.implied(w, s.At(g.shape, high)) <= fuzzy.Tie*degree {
+			if implied > calculus.Roundoff*degree && a.unclipped != fuzzy.Max && !g.isLevelAround(w, here) {
+				faintRises, faintFalls = faintRises || s.Rise() > 0, faintFalls || s.Rise() < 0
+			}
 			continue
 		}
 		if shown += len(g.strengths) + g.strengths[0].count - 1; a.unclipped == fuzzy.Max {
@@ -43,7 +48,7 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 		}
 		fading = fading && g.implied(w, s.At(g.shape, low)) <= fuzzy.Tie*degree
 		if rises, falls = rises || s.Rise() > 0, falls || s.Rise() < 0; !s.Linear {
-			curved = max(curved, implied)
+			curved, peaks = max(curved, implied), peaks || high == s.Lo || high == s.Hi
 			if implied > nearlyOne {
 				topRises, topFalls = topRises || s.Rise() > 0, topFalls || s.Rise() < 0
 			}
@@ -59,6 +64,10 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 	// Beside a curve that is nearly 1, an s-norm leaves the others too few digits to count.
 	if topRises != topFalls && a.aggregation != fuzzy.Sum {
 		return topRises, topFalls
+	}
+	// The top of a curve can be so flat that the faintest slope moves it.
+	if peaks {
+		return rises || faintRises, falls || faintFalls
 	}
 	return rises, falls
 }

@@ -66,7 +66,7 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	case canCloseIn && (isPartlyNearOne || a.isTooRough(&p, least, most)):
 		a.closeIn(s, &p, depth)
 	case p.roughness > swing/1e4 && p.roughness > a.rounding(most, most, p.Lo, p.Hi): // a step, over which the polynomial would overshoot
-		a.addSlope(p.Piece, p.Rise() > 0)
+		a.addSlope(&p.Piece, p.Rise() > 0)
 	default:
 		a.cutAtTurns(&p, noise)
 	}
@@ -105,7 +105,7 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 		run := fuzzy.Piece{Lo: p.position(nodes[i]), Hi: p.position(nodes[j]), Left: p.y[i], Right: p.y[j]}
 		switch length := nodes[j] - nodes[i]; {
 		case !mayTurnAfter(i):
-			a.addSlope(run, p.sign(i) > 0)
+			a.addSlope(&run, p.sign(i) > 0)
 		case !a.mayBeHighest(top + (steepest+p.doubt)*min(length/2, 0.25) + 64*p.roughness):
 		case length > 1:
 			a.resample(from, run.Lo, calculus.Middle(run.Lo, run.Hi), depth)
@@ -144,7 +144,7 @@ func (a *aggregate) cutAtTurns(p *slopedPart, noise float64) {
 			// A turn this near an end is that end, or it would stand apart from a plateau there.
 			if u := calculus.Root(slopeAt, nodes[last], slopes[last], nodes[i], here, noise/10); math.Abs(u) < 1-1e-8 {
 				x, degree := p.position(u), p.rule.interpolate(p.y, u)
-				a.addSlope(fuzzy.Piece{Lo: rest.Lo, Hi: x, Left: rest.Left, Right: degree}, here < 0)
+				a.addSlope(&fuzzy.Piece{Lo: rest.Lo, Hi: x, Left: rest.Left, Right: degree}, here < 0)
 				rest.Lo, rest.Left = x, degree
 			} else if u > 0 {
 				break
@@ -152,7 +152,7 @@ func (a *aggregate) cutAtTurns(p *slopedPart, noise float64) {
 		}
 		last = i
 	}
-	a.addSlope(rest, last >= 0 && slopes[last] > 0 || last < 0 && rest.Rise() > 0)
+	a.addSlope(&rest, last >= 0 && slopes[last] > 0 || last < 0 && rest.Rise() > 0)
 }
 
 // sharpness returns how firmly some slopes fix the places where they are 0: the least

@@ -18,21 +18,21 @@ func AppendMaxima(maxima [][2]float64, pieces []Piece) [][2]float64 {
 		return maxima
 	}
 	level, start := height*(1-Tie), len(maxima)
-	isPlateau := func(p Piece) bool { return p.Bottom() >= level && (p.Linear || p.IsFlat()) }
+	isPlateau := func(p *Piece) bool { return p.Bottom() >= level && (p.Linear || p.IsFlat()) }
 	// goesOn reports whether b carries on the slope of a, with no step between them.
-	goesOn := func(a, b Piece) bool {
+	goesOn := func(a, b *Piece) bool {
 		return a.Hi == b.Lo && !isPlateau(a) && !isPlateau(b) && (a.Rise() > 0) == (b.Rise() > 0) && math.Abs(a.Right-b.Left) <= Tie*height
 	}
-	for i, p := range pieces {
-		switch {
+	for i := range pieces {
+		switch p := &pieces[i]; {
 		case p.Top() < level:
 		case isPlateau(p):
 			maxima = append(maxima, [2]float64{p.Lo, p.Hi})
 		case p.Left > p.Right:
-			if i == 0 || !goesOn(pieces[i-1], p) {
+			if i == 0 || !goesOn(&pieces[i-1], p) {
 				maxima = append(maxima, [2]float64{p.Lo, p.Lo})
 			}
-		case i == len(pieces)-1 || !goesOn(p, pieces[i+1]):
+		case i == len(pieces)-1 || !goesOn(p, &pieces[i+1]):
 			maxima = append(maxima, [2]float64{p.Hi, p.Hi})
 		}
 	}

@@ -14,28 +14,28 @@ func AppendPieces(pieces []Piece, s Shape, lo, hi float64) []Piece {
 }
 
 // IsPoint reports whether the piece has no width.
-func (p Piece) IsPoint() bool { return p.Lo == p.Hi }
+func (p *Piece) IsPoint() bool { return p.Lo == p.Hi }
 
 // IsFlat reports whether the piece has one degree at both ends.
-func (p Piece) IsFlat() bool { return p.Left == p.Right }
+func (p *Piece) IsFlat() bool { return p.Left == p.Right }
 
 // IsEmpty reports whether the degree is 0 throughout.
-func (p Piece) IsEmpty() bool { return p.Left == 0 && p.Right == 0 }
+func (p *Piece) IsEmpty() bool { return p.Left == 0 && p.Right == 0 }
 
 // Width returns Hi - Lo.
-func (p Piece) Width() float64 { return p.Hi - p.Lo }
+func (p *Piece) Width() float64 { return p.Hi - p.Lo }
 
 // Rise returns Right - Left.
-func (p Piece) Rise() float64 { return p.Right - p.Left }
+func (p *Piece) Rise() float64 { return p.Right - p.Left }
 
 // Top returns the greater of the degrees at the ends.
-func (p Piece) Top() float64 { return max(p.Left, p.Right) }
+func (p *Piece) Top() float64 { return max(p.Left, p.Right) }
 
 // Bottom returns the lesser of the degrees at the ends.
-func (p Piece) Bottom() float64 { return min(p.Left, p.Right) }
+func (p *Piece) Bottom() float64 { return min(p.Left, p.Right) }
 
 // At evaluates the piece, which belongs to s, taking limits at its ends.
-func (p Piece) At(s Shape, x float64) float64 {
+func (p *Piece) At(s Shape, x float64) float64 {
 	switch {
 	case x <= p.Lo || p.IsFlat():
 		return p.Left
@@ -48,13 +48,13 @@ func (p Piece) At(s Shape, x float64) float64 {
 }
 
 // Within returns the part of the piece, which belongs to s, from lo to hi.
-func (p Piece) Within(s Shape, lo, hi float64) Piece {
+func (p *Piece) Within(s Shape, lo, hi float64) Piece {
 	return Piece{Lo: lo, Hi: hi, Left: p.At(s, lo), Right: p.At(s, hi), Linear: p.Linear}
 }
 
 // Reach returns where the piece, which belongs to s and is not flat, has the
 // given degree, or the end that comes nearest to it.
-func (p Piece) Reach(s Shape, degree float64) float64 {
+func (p *Piece) Reach(s Shape, degree float64) float64 {
 	rising := p.Right > p.Left
 	switch {
 	case degree == p.Left || (degree < p.Left) == rising:
@@ -74,11 +74,11 @@ func (p Piece) Reach(s Shape, degree float64) float64 {
 
 // Moments returns the area under the piece, which belongs to s, and its first
 // moment about origin.
-func (p Piece) Moments(s Shape, origin float64) calculus.Moments {
+func (p *Piece) Moments(s Shape, origin float64) calculus.Moments {
 	if p.Linear || p.IsPoint() {
 		return calculus.Line(p.Lo-origin, p.Width(), p.Left, p.Right)
 	}
-	return calculus.Integrate(s.At, origin, appendProbes(nil, s, p))
+	return calculus.Integrate(s.At, origin, appendProbes(nil, s, *p))
 }
 
 // appendWithPoints appends a run of adjoining spans, and the point pieces that its

@@ -148,7 +148,7 @@ func (a *aggregate) overlaps() (all []overlap) {
 // slabs cuts an overlap at the degree of each corner. A term that its strength scales is one slab with upright sides.
 func (a *aggregate) slabs(o overlap) (slabs []slab) {
 	pieces, width := o.shape.Pieces(a.Low, a.High), a.High-a.Low
-	pieces = slices.DeleteFunc(pieces, fuzzy.Piece.IsPoint)
+	pieces = slices.DeleteFunc(pieces, func(p fuzzy.Piece) bool { return p.IsPoint() })
 	if a.Slots[o.slots[0]].Implication == fuzzy.Product {
 		whole := slab{thickness: 1}
 		for _, p := range pieces {

@@ -36,7 +36,7 @@ func (c *congruence) asAverage(o fuzzy.Output, strengths []*Node) (pairs []*Node
 	}
 	taken := make(map[float64]bool)
 	for i, slot := range o.Slots {
-		pieces := slices.DeleteFunc(o.Shapes[slot.Shape].Pieces(o.Low, o.High), fuzzy.Piece.IsEmpty)
+		pieces := slices.DeleteFunc(o.Shapes[slot.Shape].Pieces(o.Low, o.High), func(p fuzzy.Piece) bool { return p.IsEmpty() })
 		if len(pieces) != 1 || !pieces[0].IsPoint() || pieces[0].Left != 1 || taken[pieces[0].Lo] && o.Aggregation != fuzzy.Sum {
 			return nil
 		}

@@ -1,0 +1,99 @@
+package defuzz
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/stdlib/fuzzy"
+)
+
+// Screening is the first step of a branch and bound for maxima. The range is cut into equal
+// cells, and each term keeps its least and greatest degree in each. Norms are monotone, so the
+// aggregate of those bounds the aggregate, in all cells at once. A cell needs no more work if
+// its ceiling is below the floor of another, or if its floor is 1.
+
+const screenCells = 32
+
+// A window is a run of cells that may hold a maximum.
+type window struct {
+	stretch
+	saturated bool // whether the aggregate is 1 throughout
+}
+
+// cellBounds holds a term's least and greatest degree in each cell that it reaches into.
+type cellBounds struct {
+	first   int // the place of degrees[0] among the bounds of all cells
+	degrees []float64
+}
+
+func (d *Defuzzifier) cellEdge(i int) float64 {
+	return calculus.Interpolate(0, d.output.Low, screenCells, d.output.High, float64(i))
+}
+
+// isScreened reports whether screening pays. Under a jump, the cells' bounds are too far apart.
+func (d *Defuzzifier) isScreened() bool {
+	return d.output.Method.SeeksMaxima() && !d.moving && d.output.Aggregation.Norm().Jumps == nil
+}
+
+// boundCells fills in t.bounds.
+func (d *Defuzzifier) boundCells(t *term) {
+	for i := range screenCells {
+		g := group{term: t, spans: t.spans}
+		if g.clip(d.cellEdge(i), d.cellEdge(i+1)); len(g.spans) > 0 {
+			t.bounds.degrees = append(t.bounds.degrees, g.least, g.most)
+		} else if t.bounds.degrees == nil {
+			t.bounds.first += 2
+		}
+	}
+}
+
+// screen sets a.windows, from left to right.
+func (a *aggregate) screen() {
+	if a.windows = a.windows[:0]; !a.screened {
+		a.windows = append(a.windows, window{stretch: stretch{lo: a.whole.lo, hi: a.whole.hi}})
+		return
+	}
+	bounds, floor := a.boundAggregate(), 0.0
+	for i := range screenCells {
+		floor = maxDegree(floor, bounds[2*i])
+	}
+	a.reached = maxDegree(a.reached, floor)
+	// Under a smooth sum, the top of a curve that only rounds to 1 is no plateau.
+	full, least := 1.0, a.reached*(1-3*fuzzy.Tie)
+	if a.aggregation == fuzzy.Sum || !a.creased && a.height >= 1-fuzzy.Tie {
+		full = math.Inf(1)
+	}
+	for i := 0; i < screenCells; i++ {
+		if first, saturated := i, bounds[2*i] >= full; bounds[2*i+1] >= least {
+			for i+1 < screenCells && (bounds[2*i+2] >= full) == saturated && bounds[2*i+3] >= least {
+				i++
+			}
+			a.windows = append(a.windows, window{stretch{lo: a.cellEdge(first), hi: a.cellEdge(i + 1)}, saturated})
+		}
+	}
+	// An outermost maximum cannot lie behind a saturated window.
+	isSaturated := func(w window) bool { return w.saturated }
+	switch first := slices.IndexFunc(a.windows, isSaturated); {
+	case first >= 0 && a.output.Method == fuzzy.SmallestOfMaxima:
+		a.windows = a.windows[:first+1]
+	case first >= 0 && a.output.Method == fuzzy.LargestOfMaxima:
+		a.windows = slices.Delete(a.windows, 0, first)
+	}
+}
+
+// boundAggregate returns the floor and the ceiling of the aggregate in each cell.
+func (a *aggregate) boundAggregate() *[2 * screenCells]float64 {
+	bounds := (*[2 * screenCells]float64)(a.columns.xs)
+	clear(bounds[:])
+	for i := range a.whole.groups {
+		g := &a.whole.groups[i]
+		degrees := g.bounds.degrees
+		sum, implied := bounds[g.bounds.first:][:len(degrees)], a.columns.implied[:len(degrees)]
+		for _, w := range g.strengths {
+			g.conclude(implied, degrees, w.value, g.gain)
+			joinColumns(a.join, sum, implied, w.count)
+		}
+	}
+	return bounds
+}
