@@ -71,13 +71,13 @@ func (a *aggregate) advance(p *part, area float64) (x, degree float64) {
 	if p.rule != nil {
 		n, half := len(p.rule.nodes), (p.frame[1]-p.frame[0])*a.unit/2
 		y, weighted, integrals := a.samplesOf(p), a.samplesOf(p), p.rule.integrals()
-		at, before := cut{a.columns.degrees[:n], a.columns.implied[:n]}, 0.0
+		before := 0.0
 		if p.rule.jacobian != nil {
-			weighted = at.basis
+			weighted = a.columns.xs[:n]
 			kernel.Mul(weighted, y, p.rule.jacobian)
 		} else if p.Lo > p.frame[0] {
-			p.rule.cutAt(at, p.place(p.Lo))
-			before = half * kernel.Dot(at.weights, y)
+			_, weights := p.rule.cutAt(p.place(p.Lo), a.columns.xs)
+			before = half * kernel.Dot(weights, y)
 		}
 		upTo := func(node int) float64 { return half*kernel.Dot(integrals[node], weighted) - before }
 		i := sort.Search(n-2, func(i int) bool { return upTo(i+1) >= area })
@@ -88,8 +88,8 @@ func (a *aggregate) advance(p *part, area float64) (x, degree float64) {
 		}
 		if known = (point{p.position(p.rule.nodes[i]), y[i]}); p.rule.jacobian == nil {
 			x, degree = a.solveArea(p, area, x, known, func(x float64) (held, degree float64) {
-				p.rule.cutAt(at, p.place(x))
-				return half*kernel.Dot(at.weights, y) - before, kernel.Dot(at.basis, y)
+				basis, weights := p.rule.cutAt(p.place(x), a.columns.xs)
+				return half*kernel.Dot(weights, y) - before, kernel.Dot(basis, y)
 			})
 		}
 		if a.interpolates(p, p.roughness) {

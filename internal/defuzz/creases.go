@@ -113,6 +113,7 @@ func (a *aggregate) contenders(p *panel, s *stretch, rows []row) []contender {
 			}
 		}
 	}
+	c.contenders = found
 	return found
 }
 
@@ -174,14 +175,13 @@ func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
 		return false
 	}
 	n, parts, total := len(p.rule.nodes), len(a.parts), a.total
-	room := a.columns.xs
-	from, to, weights, arms := cut{room[:n], room[n : 2*n]}, cut{room[2*n : 3*n], room[3*n : 4*n]}, room[4*n:5*n], room[5*n:6*n]
-	p.rule.cutAt(to, -1)
+	weights, u := a.columns.degrees[:n], -1.0
+	right, upToRight := p.rule.cutAt(u, nil)
 	for i, hi := range edges[1:] {
-		lo := edges[i]
-		from, to = to, from
-		p.rule.cutAt(to, p.place(hi))
-		kernel.Sub(weights, to.weights, from.weights)
+		lo, from, left, upToLeft := edges[i], u, right, upToRight
+		u = p.place(hi)
+		right, upToRight = p.rule.cutAt(u, a.columns.xs[i%2*2*n:])
+		kernel.Sub(weights, upToRight, upToLeft)
 		top, first, second := contenders[0].y, 0.0, 0.0
 		for _, c := range contenders {
 			area := kernel.Dot(weights, c.y)
@@ -189,7 +189,7 @@ func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
 				top, first = c.y, area
 			}
 		}
-		excess := (first+second)/(p.place(hi)-p.place(lo)) - 1
+		excess := (first+second)/(u-from) - 1
 		if a.jumps && math.Abs(excess) < 1e-4 { // too close for a polynomial to tell
 			a.parts, a.total = a.parts[:parts], total
 			return false
@@ -198,10 +198,10 @@ func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
 			a.addLine(lo, 1, hi, 1)
 			continue
 		}
-		kernel.Mul(arms, weights, p.rule.nodes)
+		kernel.Mul(weights, weights, p.rule.nodes)
 		piece := p.part
-		piece.Lo, piece.Hi, piece.Left, piece.Right = lo, hi, max(kernel.Dot(from.basis, top), 0), max(kernel.Dot(to.basis, top), 0)
-		piece.moments, piece.first, piece.roughness = a.momentsOn(p.Lo, p.Hi, first/2, kernel.Dot(arms, top)/2), len(a.values), roughness
+		piece.Lo, piece.Hi, piece.Left, piece.Right = lo, hi, max(kernel.Dot(left, top), 0), max(kernel.Dot(right, top), 0)
+		piece.moments, piece.first, piece.roughness = a.momentsOn(p.Lo, p.Hi, first/2, kernel.Dot(weights, top)/2), len(a.values), roughness
 		a.values = append(a.values, top...)
 		a.addPart(&piece)
 	}

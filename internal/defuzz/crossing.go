@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
 )
@@ -18,30 +19,33 @@ func (s *sampled) position(i int) float64 { return calculus.Interpolate(-1, s.lo
 // which f evaluates, passes from one side of 0 to the other. Values within
 // tolerance of 0 are on neither side.
 func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, tolerance float64) []float64 {
-	y, last := s.values, -1
+	y := s.values
 	appendRoot := func(from, value float64, to int) {
 		if x := calculus.Root(f, from, value, s.position(to), y[to], tolerance/2); s.lo < x && x < s.hi {
 			xs = append(xs, x)
 		}
 	}
-	for i, value := range y {
-		if math.Abs(value) <= tolerance {
-			continue
-		}
-		if last >= 0 && (value < 0) != (y[last] < 0) {
-			appendRoot(s.position(last), y[last], i)
-		}
-		last = i
+	var above, below, rises uint64 // each has a bit for each node
+	for i := len(y) - 1; i >= 0; i-- {
+		above, below, rises = above<<1|bit(y[i] > tolerance), below<<1|bit(y[i] < -tolerance), rises<<1|bit(y[i] > y[max(i-1, 0)])
 	}
-	// f may also cross and be back by the next node. That takes a value near 0, and
-	// the parabola through it and its neighbours says where to look.
-	for i := 1; i < len(y)-1 && last >= 0; i++ {
-		if (y[i]-y[i-1] < 0) == (y[i+1]-y[i] < 0) && i > 1 && i < len(y)-2 { // as for most
-			continue
-		}
+	if above|below == 0 {
+		return xs
+	}
+	for up, down := above, below; up != 0 && down != 0; {
+		i := max(bits.TrailingZeros64(up), bits.TrailingZeros64(down)) // the first on the other side
+		before := bits.Len64((up|down)&(1<<i-1)) - 1
+		appendRoot(s.position(before), y[before], i)
+		up, down = up>>i<<i, down>>i<<i
+	}
+	// f may also cross and be back by the next node. That takes a value near 0 where the samples
+	// turn or end, and the parabola through it and its neighbours says where to look.
+	last := len(y) - 2
+	for turns := (rises^rises>>1)&(1<<last-2) | 1<<1 | 1<<last; turns != 0; turns &= turns - 1 {
+		i := bits.TrailingZeros64(turns)
 		sign := math.Copysign(1, y[i-1]+y[i+1])
 		a, b, c := sign*y[i-1], sign*y[i], sign*y[i+1]
-		if b > a && i > 1 || b > c && i < len(y)-2 || 2*min(a, b, c) > max(a, c) || min(a, b, c) < -tolerance {
+		if least := min(a, b, c); b > a && i > 1 || b > c && i < last || 2*least > max(a, c) || least < -tolerance {
 			continue
 		}
 		xa, xb, xc := s.position(i-1), s.position(i), s.position(i+1)
@@ -59,4 +63,12 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 		}
 	}
 	return xs
+}
+
+// bit returns 1 for true and 0 for false, without a branch.
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -9,12 +9,7 @@ import (
 const deepest = 60
 
 // mostClippings is how many pairs of a panel and a clipped strength are cheaper than dividing them.
-func (a *aggregate) mostClippings() int {
-	if a.maxima { // which most halves cannot hold
-		return 150
-	}
-	return 600
-}
+const mostClippings = 600
 
 // divide adds the parts of a stretch, given its breakpoints. It halves a long list
 // of them, since fewer conclusions vary in each half.
@@ -22,7 +17,7 @@ func (a *aggregate) divide(s *stretch, edges []float64) {
 	switch {
 	case len(s.groups) == 0:
 		a.addLine(s.lo, s.base, s.hi, s.base)
-	case len(edges) <= mostPanels+1 && (len(edges)-1)*s.clipped() <= a.mostClippings() || len(edges) == 2:
+	case len(edges) <= mostPanels+1 && (len(edges)-1)*s.clipped() <= mostClippings || len(edges) == 2:
 		if a.linear {
 			a.addPolyline(s, edges)
 		} else if a.straight && a.divisor != nil {

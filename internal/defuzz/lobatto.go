@@ -101,25 +101,25 @@ func (r *lobatto) partialWeights() (all [][]float64) {
 	return all
 }
 
-// A cut holds two weights for each node, which give the interpolant at some place and its integral up to there.
-type cut struct{ basis, weights []float64 }
-
-// cutAt fills in the cut at u.
-func (r *lobatto) cutAt(c cut, u float64) {
+// cutAt returns two weights for each node: those that give the interpolant at u, and those that
+// give its integral up to there. It uses storage unless u is a node.
+func (r *lobatto) cutAt(u float64, storage []float64) (basis, weights []float64) {
+	n := len(r.nodes)
 	if i := slices.Index(r.nodes, u); i >= 0 {
-		clear(c.basis)
-		c.basis[i] = 1
-		copy(c.weights, r.integrals()[i])
-		return
+		return unitAmongZeros[mostNodes-i:][:n], r.integrals()[i]
 	}
+	basis, weights = storage[:n], storage[n:2*n]
 	sum := 0.0
 	for i, node := range r.nodes {
-		c.basis[i] = r.barycentric[i] / (u - node)
-		sum += c.basis[i]
+		basis[i] = r.barycentric[i] / (u - node)
+		sum += basis[i]
 	}
-	kernel.Affine(c.basis, c.basis, 1/sum, 0)
-	kernel.Combine(c.weights, r.integrals(), c.basis)
+	kernel.Affine(basis, basis, 1/sum, 0)
+	kernel.Combine(weights, r.integrals(), basis)
+	return basis, weights
 }
+
+var unitAmongZeros = [2 * mostNodes]float64{mostNodes: 1}
 
 // graded returns the rule in the logarithm of the distance from a point that lies
 // beyond the end on one side, -1 or 1, by a share of the interval.

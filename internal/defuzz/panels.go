@@ -96,7 +96,7 @@ func (a *aggregate) chooseRules(s *stretch, panels []panel, least int) {
 	}
 	for i := range panels {
 		if p := &panels[i]; p.rule != nil {
-			p.rule = ruleWith(max(least, 6+int(density*p.Width())))
+			p.rule = ruleWith(max(least, int(6+density*p.Width())))
 		}
 	}
 }

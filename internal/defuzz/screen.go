@@ -90,7 +90,18 @@ func (a *aggregate) boundAggregate() *[2 * screenCells]float64 {
 		g := &a.whole.groups[i]
 		degrees := g.bounds.degrees
 		sum, implied := bounds[g.bounds.first:][:len(degrees)], a.columns.implied[:len(degrees)]
-		for _, w := range g.strengths {
+		// The faintest rules are left out of the floor, and count in full for the ceiling.
+		strengths, faint := g.strengths, 0.0
+		for ; len(strengths) > 4 && g.gain*strengths[0].value*float64(strengths[0].count)+faint < a.height/300; strengths = strengths[1:] {
+			faint = joinRepeated(a.aggregation, faint, g.gain*strengths[0].value, strengths[0].count)
+		}
+		if faint > 0 {
+			for j := 0; j < len(implied); j += 2 {
+				implied[j], implied[j+1] = 0, faint
+			}
+			a.join(sum, sum, implied)
+		}
+		for _, w := range strengths {
 			g.conclude(implied, degrees, w.value, g.gain)
 			joinColumns(a.join, sum, implied, w.count)
 		}

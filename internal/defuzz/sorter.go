@@ -36,10 +36,7 @@ func mergeSort(keys, spare []int64) {
 	copy(left, keys)
 	i, j := 0, 0
 	for i < len(left) && j < len(right) {
-		fromRight := 0
-		if right[j] < left[i] {
-			fromRight = 1
-		}
+		fromRight := int(bit(right[j] < left[i]))
 		keys[i+j] = min(left[i], right[j])
 		i, j = i+1-fromRight, j+fromRight
 	}

@@ -122,7 +122,11 @@ type Bell struct{ Centre, Width, Slope float64 }
 
 // At implements [Shape].
 func (b Bell) At(x float64) float64 {
-	return 1 / (1 + math.Pow(math.Abs((x-b.Centre)/b.Width), 2*b.Slope))
+	z, power := math.Abs((x-b.Centre)/b.Width), 2*b.Slope
+	if power == math.Trunc(power) {
+		return 1 / (1 + math.Pow(z, power))
+	}
+	return 1 / (1 + math.Exp(power*math.Log(z))) // which takes half the time of Pow
 }
 
 // Pieces implements [Shape].

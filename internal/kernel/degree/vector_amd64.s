@@ -1659,6 +1659,36 @@ gaussian_whole8:
 	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z1
 	VMULPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          gaussian_whole8
+
+gaussian_wholeDone8:
+	TESTQ        CX, CX
+	JEQ          gaussian_tailDone8
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+gaussian_tailDone8:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x08
+	JLT  gaussian1_wholeDone8
+
+gaussian1_whole8:
+	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -1716,22 +1746,15 @@ gaussian_whole8:
 	ADDQ         $0x08, AX
 	SUBQ         $0x08, CX
 	CMPQ         CX, $0x08
-	JGE          gaussian_whole8
+	JGE          gaussian1_whole8
 
-gaussian_wholeDone8:
+gaussian1_wholeDone8:
 	TESTQ        CX, CX
-	JEQ          gaussian_tailDone8
+	JEQ          gaussian1_tailDone8
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
 	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VBROADCASTSD 64(SI), Z1
-	VSUBPD       Z1, Z0, Z0
-	VBROADCASTSD 96(SI), Z1
-	VDIVPD       Z1, Z0, Z0
-	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
-	VMULPD       Z1, Z0, Z1
-	VMULPD       Z0, Z1, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -1787,7 +1810,7 @@ gaussian_wholeDone8:
 	VMULPD       Z0, Z1, Z0
 	VMOVUPD      Z0, K1, (DX)(AX*8)
 
-gaussian_tailDone8:
+gaussian1_tailDone8:
 	JMP done8
 
 not_gaussian8:
@@ -1804,6 +1827,35 @@ bell_whole8:
 	VDIVPD       Z1, Z0, Z0
 	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          bell_whole8
+
+bell_wholeDone8:
+	TESTQ        CX, CX
+	JEQ          bell_tailDone8
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+bell_tailDone8:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x08
+	JLT  bell1_wholeDone8
+
+bell1_whole8:
+	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
@@ -1882,84 +1934,19 @@ bell_whole8:
 	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 128(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
-	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
-	VMOVUPD      Z1, Z3
-	VFMADD231PD  Z2, Z0, Z3
-	VSUBPD       Z1, Z3, Z1
-	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
-	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
-	VMOVUPD      Z0, Z4
-	VFMADD231PD  Z3, Z1, Z4
-	VMOVUPD      Z4, Z3
-	VFMADD231PD  Z2, Z1, Z3
-	VMULPD       Z3, Z3, Z2
-	VMULPD       Z3, Z3, Z4
-	VMULPD       Z4, Z4, Z5
-	VMULPD       Z5, Z5, Z6
-	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
-	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
-	VFMADD231PD  Z8, Z3, Z7
-	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
-	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
-	VFMADD231PD  Z9, Z3, Z8
-	VFMADD231PD  Z8, Z4, Z7
-	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
-	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
-	VFMADD231PD  Z9, Z3, Z8
-	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
-	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
-	VFMADD231PD  Z10, Z3, Z9
-	VFMADD231PD  Z9, Z4, Z8
-	VFMADD231PD  Z8, Z5, Z7
-	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
-	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
-	VFMADD231PD  Z8, Z3, Z5
-	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
-	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
-	VFMADD231PD  Z9, Z3, Z8
-	VFMADD231PD  Z8, Z4, Z5
-	VFMADD231PD  Z5, Z6, Z7
-	VMOVUPD      Z3, Z3
-	VFMADD231PD  Z7, Z2, Z3
-	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
-	VADDPD       Z2, Z3, Z2
-	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K1
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K1, Z1
-	VSCALEFPD    Z1, Z2, Z1
-	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K1, Z1
-	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
-	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
-	VADDPD       Z1, Z2, Z1
-	VDIVPD       Z1, Z0, Z0
-	VBROADCASTSD 32(SI), Z1
-	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (DX)(AX*8)
 	ADDQ         $0x08, AX
 	SUBQ         $0x08, CX
 	CMPQ         CX, $0x08
-	JGE          bell_whole8
+	JGE          bell1_whole8
 
-bell_wholeDone8:
+bell1_wholeDone8:
 	TESTQ        CX, CX
-	JEQ          bell_tailDone8
+	JEQ          bell1_tailDone8
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
 	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VBROADCASTSD 64(SI), Z1
-	VSUBPD       Z1, Z0, Z0
-	VBROADCASTSD 96(SI), Z1
-	VDIVPD       Z1, Z0, Z0
-	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
 	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
 	VCMPPD       $0x11, Z1, Z0, K2
 	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
@@ -2038,6 +2025,88 @@ bell_wholeDone8:
 	VMOVAPD      Z0, K2, Z1
 	VBROADCASTSD 128(SI), Z0
 	VMULPD       Z0, Z1, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+bell1_tailDone8:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x08
+	JLT  bell2_wholeDone8
+
+bell2_whole8:
+	VMOVUPD      (DX)(AX*8), Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          bell2_whole8
+
+bell2_wholeDone8:
+	TESTQ        CX, CX
+	JEQ          bell2_tailDone8
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
 	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
 	VMINPD       Z0, Z1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
@@ -2099,7 +2168,7 @@ bell_wholeDone8:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (DX)(AX*8)
 
-bell_tailDone8:
+bell2_tailDone8:
 	JMP done8
 
 not_bell8:
@@ -2487,6 +2556,46 @@ gaussianPair_whole8:
 	VADDPD       Z0, Z1, Z0
 	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          gaussianPair_whole8
+
+gaussianPair_wholeDone8:
+	TESTQ        CX, CX
+	JEQ          gaussianPair_tailDone8
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD 96(SI), Z2
+	VDIVPD       Z2, Z1, Z1
+	VBROADCASTSD 128(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD 160(SI), Z2
+	VDIVPD       Z2, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+gaussianPair_tailDone8:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x08
+	JLT  gaussianPair1_wholeDone8
+
+gaussianPair1_whole8:
+	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -2544,32 +2653,15 @@ gaussianPair_whole8:
 	ADDQ         $0x08, AX
 	SUBQ         $0x08, CX
 	CMPQ         CX, $0x08
-	JGE          gaussianPair_whole8
+	JGE          gaussianPair1_whole8
 
-gaussianPair_wholeDone8:
+gaussianPair1_wholeDone8:
 	TESTQ        CX, CX
-	JEQ          gaussianPair_tailDone8
+	JEQ          gaussianPair1_tailDone8
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
 	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VBROADCASTSD 64(SI), Z1
-	VSUBPD       Z1, Z0, Z1
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
-	VMINPD       Z1, Z2, Z1
-	VBROADCASTSD 96(SI), Z2
-	VDIVPD       Z2, Z1, Z1
-	VBROADCASTSD 128(SI), Z2
-	VSUBPD       Z2, Z0, Z0
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
-	VMAXPD       Z0, Z2, Z0
-	VBROADCASTSD 160(SI), Z2
-	VDIVPD       Z2, Z0, Z0
-	VMULPD       Z1, Z1, Z1
-	VMULPD       Z0, Z0, Z0
-	VADDPD       Z0, Z1, Z0
-	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
-	VMULPD       Z1, Z0, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -2625,7 +2717,7 @@ gaussianPair_wholeDone8:
 	VMULPD       Z0, Z1, Z0
 	VMOVUPD      Z0, K1, (DX)(AX*8)
 
-gaussianPair_tailDone8:
+gaussianPair1_tailDone8:
 	JMP done8
 
 not_gaussianPair8:
@@ -3646,6 +3738,39 @@ spike_whole8:
 	VANDPD       Z1, Z0, Z0
 	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*8)
+	ADDQ         $0x08, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          spike_whole8
+
+spike_wholeDone8:
+	TESTQ        CX, CX
+	JEQ          spike_tailDone8
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Z0
+	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	VBROADCASTSD bits4024000000000000<>+0(SB), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+spike_tailDone8:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x08
+	JLT  spike1_wholeDone8
+
+spike1_whole8:
+	VMOVUPD      (DX)(AX*8), Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -3703,25 +3828,15 @@ spike_whole8:
 	ADDQ         $0x08, AX
 	SUBQ         $0x08, CX
 	CMPQ         CX, $0x08
-	JGE          spike_whole8
+	JGE          spike1_whole8
 
-spike_wholeDone8:
+spike1_wholeDone8:
 	TESTQ        CX, CX
-	JEQ          spike_tailDone8
+	JEQ          spike1_tailDone8
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Z0
 	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VBROADCASTSD bits4024000000000000<>+0(SB), Z1
-	VBROADCASTSD 64(SI), Z2
-	VSUBPD       Z2, Z0, Z0
-	VMULPD       Z0, Z1, Z0
-	VBROADCASTSD 96(SI), Z1
-	VDIVPD       Z1, Z0, Z0
-	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
-	VANDPD       Z1, Z0, Z0
-	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
-	VXORPD       Z1, Z0, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -3777,7 +3892,7 @@ spike_wholeDone8:
 	VMULPD       Z0, Z1, Z0
 	VMOVUPD      Z0, K1, (DX)(AX*8)
 
-spike_tailDone8:
+spike1_tailDone8:
 	JMP done8
 
 not_spike8:
@@ -3856,11 +3971,38 @@ not_trapezoid4:
 	JLT  gaussian_wholeDone4
 
 gaussian_whole4:
-	VMOVUPD     (BX)(AX*8), Y0
-	VSUBPD      64(SI), Y0, Y0
-	VDIVPD      96(SI), Y0, Y0
-	VMULPD      bitsbfe0000000000000<>+0(SB), Y0, Y1
-	VMULPD      Y0, Y1, Y0
+	VMOVUPD (BX)(AX*8), Y0
+	VSUBPD  64(SI), Y0, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VMULPD  bitsbfe0000000000000<>+0(SB), Y0, Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     gaussian_whole4
+
+gaussian_wholeDone4:
+	TESTQ        CX, CX
+	JEQ          gaussian_tailDone4
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPD   (BX)(AX*8), Y0, Y1
+	VSUBPD       64(SI), Y1, Y1
+	VDIVPD       96(SI), Y1, Y1
+	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y2
+	VMULPD       Y1, Y2, Y1
+	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+
+gaussian_tailDone4:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x04
+	JLT  gaussian1_wholeDone4
+
+gaussian1_whole4:
+	VMOVUPD     (DX)(AX*8), Y0
 	VMOVUPD     bits4338000000000000<>+0(SB), Y1
 	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
 	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
@@ -3909,19 +4051,15 @@ gaussian_whole4:
 	ADDQ        $0x04, AX
 	SUBQ        $0x04, CX
 	CMPQ        CX, $0x04
-	JGE         gaussian_whole4
+	JGE         gaussian1_whole4
 
-gaussian_wholeDone4:
+gaussian1_wholeDone4:
 	TESTQ        CX, CX
-	JEQ          gaussian_tailDone4
+	JEQ          gaussian1_tailDone4
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y2
-	VMULPD       Y1, Y2, Y1
+	VMASKMOVPD   (DX)(AX*8), Y0, Y1
 	VMOVUPD      bits4338000000000000<>+0(SB), Y2
 	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
 	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
@@ -3968,7 +4106,7 @@ gaussian_wholeDone4:
 	VMULPD       32(SI), Y1, Y1
 	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
 
-gaussian_tailDone4:
+gaussian1_tailDone4:
 	JMP done4
 
 not_gaussian4:
@@ -3978,10 +4116,36 @@ not_gaussian4:
 	JLT  bell_wholeDone4
 
 bell_whole4:
-	VMOVUPD     (BX)(AX*8), Y0
-	VSUBPD      64(SI), Y0, Y0
-	VDIVPD      96(SI), Y0, Y0
-	VANDPD      bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD (BX)(AX*8), Y0
+	VSUBPD  64(SI), Y0, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     bell_whole4
+
+bell_wholeDone4:
+	TESTQ        CX, CX
+	JEQ          bell_tailDone4
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPD   (BX)(AX*8), Y0, Y1
+	VSUBPD       64(SI), Y1, Y1
+	VDIVPD       96(SI), Y1, Y1
+	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
+	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+
+bell_tailDone4:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x04
+	JLT  bell1_wholeDone4
+
+bell1_whole4:
+	VMOVUPD     (DX)(AX*8), Y0
 	VCMPPD      $0x11, bits0010000000000000<>+0(SB), Y0, Y1
 	VMULPD      bits4350000000000000<>+0(SB), Y0, Y2
 	VBLENDVPD   Y1, Y2, Y0, Y2
@@ -4032,6 +4196,79 @@ bell_whole4:
 	VCMPPD      $0x00, bits0000000000000000<>+0(SB), Y0, Y0
 	VBLENDVPD   Y0, bitsfff0000000000000<>+0(SB), Y1, Y0
 	VMULPD      128(SI), Y0, Y0
+	VMOVUPD     Y0, (DX)(AX*8)
+	ADDQ        $0x04, AX
+	SUBQ        $0x04, CX
+	CMPQ        CX, $0x04
+	JGE         bell1_whole4
+
+bell1_wholeDone4:
+	TESTQ        CX, CX
+	JEQ          bell1_tailDone4
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPD   (DX)(AX*8), Y0, Y1
+	VCMPPD       $0x11, bits0010000000000000<>+0(SB), Y1, Y2
+	VMULPD       bits4350000000000000<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y3
+	VPADDQ       bits00095f619980c433<>+0(SB), Y3, Y3
+	VPSRLQ       $0x34, Y3, Y4
+	VORPD        bits4338000000000000<>+0(SB), Y4, Y4
+	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
+	VBLENDVPD    Y2, bits4338000000000435<>+0(SB), Y5, Y2
+	VSUBPD       Y2, Y4, Y2
+	VANDPD       bits000fffffffffffff<>+0(SB), Y3, Y3
+	VPADDQ       bits3fe6a09e667f3bcd<>+0(SB), Y3, Y3
+	VSUBPD       bits3ff0000000000000<>+0(SB), Y3, Y3
+	VADDPD       bits4000000000000000<>+0(SB), Y3, Y4
+	VDIVPD       Y4, Y3, Y4
+	VMULPD       Y4, Y4, Y5
+	VMULPD       bits3fe0000000000000<>+0(SB), Y3, Y6
+	VMULPD       Y3, Y6, Y6
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       Y8, Y8, Y9
+	VMOVUPD      bits3fe5555555555555<>+0(SB), Y10
+	VFMADD231PD  bits3fd999999999999a<>+0(SB), Y5, Y10
+	VMOVUPD      bits3fd2492492492492<>+0(SB), Y11
+	VFMADD231PD  bits3fcc71c71c71c71c<>+0(SB), Y5, Y11
+	VFMADD231PD  Y11, Y7, Y10
+	VMOVUPD      bits3fc745d1745d1746<>+0(SB), Y11
+	VFMADD231PD  bits3fc3b13b13b13b14<>+0(SB), Y5, Y11
+	VMOVUPD      bits3fc1111111111111<>+0(SB), Y12
+	VFMADD231PD  bits3fbe1e1e1e1e1e1e<>+0(SB), Y5, Y12
+	VFMADD231PD  Y12, Y7, Y11
+	VFMADD231PD  Y11, Y8, Y10
+	VMOVUPD      bits3fbaf286bca1af28<>+0(SB), Y7
+	VFMADD231PD  bits3fb8618618618618<>+0(SB), Y5, Y7
+	VFMADD231PD  Y7, Y9, Y10
+	VMOVUPD      Y6, Y7
+	VFMADD231PD  Y10, Y5, Y7
+	VMULPD       bits3dea39ef35793c76<>+0(SB), Y2, Y5
+	VMOVUPD      Y5, Y5
+	VFMADD231PD  Y7, Y4, Y5
+	VSUBPD       Y5, Y6, Y4
+	VSUBPD       Y4, Y3, Y3
+	VMOVUPD      Y3, Y3
+	VFMADD231PD  bits3fe62e42fee00000<>+0(SB), Y2, Y3
+	VCMPPD       $0x11, bits7ff0000000000000<>+0(SB), Y1, Y2
+	VBLENDVPD    Y2, Y3, Y1, Y2
+	VCMPPD       $0x11, bits0000000000000000<>+0(SB), Y1, Y3
+	VBLENDVPD    Y3, bits7ff8000000000001<>+0(SB), Y2, Y2
+	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD    Y1, bitsfff0000000000000<>+0(SB), Y2, Y1
+	VMULPD       128(SI), Y1, Y1
+	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+
+bell1_tailDone4:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x04
+	JLT  bell2_wholeDone4
+
+bell2_whole4:
+	VMOVUPD     (DX)(AX*8), Y0
 	VMOVUPD     bits4086300000000000<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VMOVUPD     bits4338000000000000<>+0(SB), Y1
@@ -4086,68 +4323,15 @@ bell_whole4:
 	ADDQ        $0x04, AX
 	SUBQ        $0x04, CX
 	CMPQ        CX, $0x04
-	JGE         bell_whole4
+	JGE         bell2_whole4
 
-bell_wholeDone4:
+bell2_wholeDone4:
 	TESTQ        CX, CX
-	JEQ          bell_tailDone4
+	JEQ          bell2_tailDone4
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VCMPPD       $0x11, bits0010000000000000<>+0(SB), Y1, Y2
-	VMULPD       bits4350000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y2, Y3, Y1, Y3
-	VPADDQ       bits00095f619980c433<>+0(SB), Y3, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VORPD        bits4338000000000000<>+0(SB), Y4, Y4
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VBLENDVPD    Y2, bits4338000000000435<>+0(SB), Y5, Y2
-	VSUBPD       Y2, Y4, Y2
-	VANDPD       bits000fffffffffffff<>+0(SB), Y3, Y3
-	VPADDQ       bits3fe6a09e667f3bcd<>+0(SB), Y3, Y3
-	VSUBPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VADDPD       bits4000000000000000<>+0(SB), Y3, Y4
-	VDIVPD       Y4, Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       bits3fe0000000000000<>+0(SB), Y3, Y6
-	VMULPD       Y3, Y6, Y6
-	VMULPD       Y5, Y5, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVUPD      bits3fe5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3fd999999999999a<>+0(SB), Y5, Y10
-	VMOVUPD      bits3fd2492492492492<>+0(SB), Y11
-	VFMADD231PD  bits3fcc71c71c71c71c<>+0(SB), Y5, Y11
-	VFMADD231PD  Y11, Y7, Y10
-	VMOVUPD      bits3fc745d1745d1746<>+0(SB), Y11
-	VFMADD231PD  bits3fc3b13b13b13b14<>+0(SB), Y5, Y11
-	VMOVUPD      bits3fc1111111111111<>+0(SB), Y12
-	VFMADD231PD  bits3fbe1e1e1e1e1e1e<>+0(SB), Y5, Y12
-	VFMADD231PD  Y12, Y7, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VMOVUPD      bits3fbaf286bca1af28<>+0(SB), Y7
-	VFMADD231PD  bits3fb8618618618618<>+0(SB), Y5, Y7
-	VFMADD231PD  Y7, Y9, Y10
-	VMOVUPD      Y6, Y7
-	VFMADD231PD  Y10, Y5, Y7
-	VMULPD       bits3dea39ef35793c76<>+0(SB), Y2, Y5
-	VMOVUPD      Y5, Y5
-	VFMADD231PD  Y7, Y4, Y5
-	VSUBPD       Y5, Y6, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bits3fe62e42fee00000<>+0(SB), Y2, Y3
-	VCMPPD       $0x11, bits7ff0000000000000<>+0(SB), Y1, Y2
-	VBLENDVPD    Y2, Y3, Y1, Y2
-	VCMPPD       $0x11, bits0000000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y3, bits7ff8000000000001<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bitsfff0000000000000<>+0(SB), Y2, Y1
-	VMULPD       128(SI), Y1, Y1
+	VMASKMOVPD   (DX)(AX*8), Y0, Y1
 	VMOVUPD      bits4086300000000000<>+0(SB), Y2
 	VMINPD       Y1, Y2, Y1
 	VMOVUPD      bits4338000000000000<>+0(SB), Y2
@@ -4200,7 +4384,7 @@ bell_wholeDone4:
 	VMULPD       32(SI), Y1, Y1
 	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
 
-bell_tailDone4:
+bell2_tailDone4:
 	JMP done4
 
 not_bell4:
@@ -4502,19 +4686,54 @@ not_sigmoid4:
 	JLT  gaussianPair_wholeDone4
 
 gaussianPair_whole4:
-	VMOVUPD     (BX)(AX*8), Y0
-	VSUBPD      64(SI), Y0, Y1
-	VMOVUPD     bits0000000000000000<>+0(SB), Y2
-	VMINPD      Y1, Y2, Y1
-	VDIVPD      96(SI), Y1, Y1
-	VSUBPD      128(SI), Y0, Y0
-	VMOVUPD     bits0000000000000000<>+0(SB), Y2
-	VMAXPD      Y0, Y2, Y0
-	VDIVPD      160(SI), Y0, Y0
-	VMULPD      Y1, Y1, Y1
-	VMULPD      Y0, Y0, Y0
-	VADDPD      Y0, Y1, Y0
-	VMULPD      bitsbfe0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD (BX)(AX*8), Y0
+	VSUBPD  64(SI), Y0, Y1
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMINPD  Y1, Y2, Y1
+	VDIVPD  96(SI), Y1, Y1
+	VSUBPD  128(SI), Y0, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMAXPD  Y0, Y2, Y0
+	VDIVPD  160(SI), Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VADDPD  Y0, Y1, Y0
+	VMULPD  bitsbfe0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     gaussianPair_whole4
+
+gaussianPair_wholeDone4:
+	TESTQ        CX, CX
+	JEQ          gaussianPair_tailDone4
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPD   (BX)(AX*8), Y0, Y1
+	VSUBPD       64(SI), Y1, Y2
+	VMOVUPD      bits0000000000000000<>+0(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VDIVPD       96(SI), Y2, Y2
+	VSUBPD       128(SI), Y1, Y1
+	VMOVUPD      bits0000000000000000<>+0(SB), Y3
+	VMAXPD       Y1, Y3, Y1
+	VDIVPD       160(SI), Y1, Y1
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y1, Y2, Y1
+	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y1
+	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+
+gaussianPair_tailDone4:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x04
+	JLT  gaussianPair1_wholeDone4
+
+gaussianPair1_whole4:
+	VMOVUPD     (DX)(AX*8), Y0
 	VMOVUPD     bits4338000000000000<>+0(SB), Y1
 	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
 	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
@@ -4563,27 +4782,15 @@ gaussianPair_whole4:
 	ADDQ        $0x04, AX
 	SUBQ        $0x04, CX
 	CMPQ        CX, $0x04
-	JGE         gaussianPair_whole4
+	JGE         gaussianPair1_whole4
 
-gaussianPair_wholeDone4:
+gaussianPair1_wholeDone4:
 	TESTQ        CX, CX
-	JEQ          gaussianPair_tailDone4
+	JEQ          gaussianPair1_tailDone4
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y2
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VDIVPD       96(SI), Y2, Y2
-	VSUBPD       128(SI), Y1, Y1
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VMAXPD       Y1, Y3, Y1
-	VDIVPD       160(SI), Y1, Y1
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y2, Y1
-	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y1
+	VMASKMOVPD   (DX)(AX*8), Y0, Y1
 	VMOVUPD      bits4338000000000000<>+0(SB), Y2
 	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
 	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
@@ -4630,7 +4837,7 @@ gaussianPair_wholeDone4:
 	VMULPD       32(SI), Y1, Y1
 	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
 
-gaussianPair_tailDone4:
+gaussianPair1_tailDone4:
 	JMP done4
 
 not_gaussianPair4:
@@ -5422,13 +5629,42 @@ not_concave4:
 	JLT  spike_wholeDone4
 
 spike_whole4:
-	VMOVUPD     (BX)(AX*8), Y0
-	VSUBPD      64(SI), Y0, Y0
-	VMOVUPD     bits4024000000000000<>+0(SB), Y1
-	VMULPD      Y0, Y1, Y0
-	VDIVPD      96(SI), Y0, Y0
-	VANDPD      bits7fffffffffffffff<>+0(SB), Y0, Y0
-	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD (BX)(AX*8), Y0
+	VSUBPD  64(SI), Y0, Y0
+	VMOVUPD bits4024000000000000<>+0(SB), Y1
+	VMULPD  Y0, Y1, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VXORPD  bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     spike_whole4
+
+spike_wholeDone4:
+	TESTQ        CX, CX
+	JEQ          spike_tailDone4
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPD   (BX)(AX*8), Y0, Y1
+	VSUBPD       64(SI), Y1, Y1
+	VMOVUPD      bits4024000000000000<>+0(SB), Y2
+	VMULPD       Y1, Y2, Y1
+	VDIVPD       96(SI), Y1, Y1
+	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
+	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
+	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+
+spike_tailDone4:
+	MOVQ dst_len+8(FP), CX
+	XORQ AX, AX
+	CMPQ CX, $0x04
+	JLT  spike1_wholeDone4
+
+spike1_whole4:
+	VMOVUPD     (DX)(AX*8), Y0
 	VMOVUPD     bits4338000000000000<>+0(SB), Y1
 	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
 	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
@@ -5477,21 +5713,15 @@ spike_whole4:
 	ADDQ        $0x04, AX
 	SUBQ        $0x04, CX
 	CMPQ        CX, $0x04
-	JGE         spike_whole4
+	JGE         spike1_whole4
 
-spike_wholeDone4:
+spike1_wholeDone4:
 	TESTQ        CX, CX
-	JEQ          spike_tailDone4
+	JEQ          spike1_tailDone4
 	VMOVQ        CX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VMOVUPD      bits4024000000000000<>+0(SB), Y2
-	VMULPD       Y1, Y2, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
+	VMASKMOVPD   (DX)(AX*8), Y0, Y1
 	VMOVUPD      bits4338000000000000<>+0(SB), Y2
 	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
 	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
@@ -5538,7 +5768,7 @@ spike_wholeDone4:
 	VMULPD       32(SI), Y1, Y1
 	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
 
-spike_tailDone4:
+spike1_tailDone4:
 	JMP done4
 
 not_spike4:

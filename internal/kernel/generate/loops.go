@@ -52,9 +52,13 @@ func newCursor(u unit, signature string) *cursor {
 			c.scalars[name] = u.repeat(must(Param(name).Resolve()).Addr)
 		}
 	}
+	c.rewind()
+	return c
+}
+
+func (c *cursor) rewind() {
 	Load(ParamIndex(0).Len(), c.left)
 	XORQ(c.index, c.index)
-	return c
 }
 
 func must[T any](value T, err error) T {

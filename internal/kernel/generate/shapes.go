@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -24,44 +25,53 @@ const mostPoints = 8
 // params gives a shape's parameters by number.
 type params func(i int) vector
 
-// forms lists the shapes in the order of package degree's constants.
-var forms = []struct {
+// A stage computes a shape's degree from the position, or takes one step of the way.
+type stage func(u unit, x vector, p params) vector
+
+// A form is a shape's formula. A column goes through each stage in a loop of its own, since
+// a processor overlaps short chains of dependent instructions better than long ones.
+type form struct {
 	name   string
-	degree func(u unit, x vector, p params) vector
-}{
-	{"trapezoid", trapezoid},
-	{"gaussian", func(u unit, x vector, p params) vector {
+	stages []stage
+}
+
+func staged(name string, stages ...stage) form { return form{name, stages} }
+
+// forms lists the shapes in the order of package degree's constants.
+var forms = []form{
+	staged("trapezoid", trapezoid),
+	staged("gaussian", func(u unit, x vector, p params) vector {
 		z := u.div(u.sub(x, p(0)), p(1))
-		return boundedExp(u, u.mul(u.mul(z, u.number(-0.5)), z))
-	}},
-	{"bell", func(u unit, x vector, p params) vector {
-		z := u.abs(u.div(u.sub(x, p(0)), p(1)))
-		return overOnePlus(u, exp(u, u.mul(log(u, z), p(2))))
-	}},
-	{"wholeBell", wholeBell},
-	{"smooth", func(u unit, x vector, p params) vector { return extremely(u, trapezoid(u, x, p)) }},
-	{"sigmoid", func(u unit, x vector, p params) vector { return logistic(u, sloped(u, x, p, 0)) }},
-	{"gaussianPair", func(u unit, x vector, p params) vector {
+		return u.mul(u.mul(z, u.number(-0.5)), z)
+	}, decay),
+	staged("bell", func(u unit, x vector, p params) vector {
+		return u.abs(u.div(u.sub(x, p(0)), p(1)))
+	}, func(u unit, z vector, p params) vector { return u.mul(log(u, z), p(2)) },
+		func(u unit, z vector, _ params) vector { return overOnePlus(u, exp(u, z)) }),
+	staged("wholeBell", wholeBell),
+	staged("smooth", func(u unit, x vector, p params) vector { return extremely(u, trapezoid(u, x, p)) }),
+	staged("sigmoid", func(u unit, x vector, p params) vector { return logistic(u, sloped(u, x, p, 0)) }),
+	staged("gaussianPair", func(u unit, x vector, p params) vector {
 		left := u.div(u.atMost(u.sub(x, p(0)), u.zero()), p(1))
 		right := u.div(u.atLeast(u.sub(x, p(2)), u.zero()), p(3))
-		return boundedExp(u, u.mul(u.add(u.square(left), u.square(right)), u.number(-0.5)))
-	}},
-	{"sigmoidDifference", func(u unit, x vector, p params) vector {
+		return u.mul(u.add(u.square(left), u.square(right)), u.number(-0.5))
+	}, decay),
+	staged("sigmoidDifference", func(u unit, x vector, p params) vector {
 		a, b := sloped(u, x, p, 0), sloped(u, x, p, 2)
 		flip := u.choose(u.compare(u.zero(), less, u.add(a, b)), u.pattern(signBit), u.zero())
 		return u.abs(u.sub(logistic(u, u.xor(a, flip)), logistic(u, u.xor(b, flip))))
-	}},
-	{"sigmoidProduct", func(u unit, x vector, p params) vector {
+	}),
+	staged("sigmoidProduct", func(u unit, x vector, p params) vector {
 		return u.mul(logistic(u, sloped(u, x, p, 0)), logistic(u, sloped(u, x, p, 2)))
-	}},
-	{"polyline", polyline},
-	{"cosine", cosine},
-	{"concave", func(u unit, x vector, p params) vector {
+	}),
+	staged("polyline", polyline),
+	staged("cosine", cosine),
+	staged("concave", func(u unit, x vector, p params) vector {
 		return overOnePlus(u, u.atLeast(u.div(u.sub(p(0), x), p(1)), u.zero()))
-	}},
-	{"spike", func(u unit, x vector, p params) vector {
-		return boundedExp(u, u.neg(u.abs(u.div(u.mul(u.number(10), u.sub(x, p(0))), p(1)))))
-	}},
+	}),
+	staged("spike", func(u unit, x vector, p params) vector {
+		return u.neg(u.abs(u.div(u.mul(u.number(10), u.sub(x, p(0))), p(1))))
+	}, decay),
 }
 
 // trapezoid takes four corners, then the widths of the two edges.
@@ -111,6 +121,8 @@ func cosine(u unit, x vector, p params) vector {
 	return u.choose(u.compare(x, equal, p(0)), u.number(1), u.atMost(u.square(sine), u.number(1)))
 }
 
+func decay(u unit, z vector, _ params) vector { return boundedExp(u, z) }
+
 func sloped(u unit, x vector, p params, first int) vector {
 	return u.mul(p(first+1), u.sub(x, p(first)))
 }
@@ -119,18 +131,25 @@ func logistic(u unit, z vector) vector { return overOnePlus(u, exp(u, u.neg(z)))
 
 func overOnePlus(u unit, x vector) vector { return u.div(u.number(1), u.add(u.number(1), x)) }
 
-// eachForm emits a body for each form, and the jumps that choose the quad's.
-func eachForm(u unit, quad reg.Register, body func(name string, degree func(x vector, read func(operand.Mem) vector) vector)) {
+// eachForm emits a body for each form, and the jumps that choose the quad's. The last stage scales to the height.
+func eachForm(u unit, quad reg.Register, body func(name string, stages []func(x vector) vector)) {
 	form := GP64()
 	MOVQ(operand.Mem{Base: quad, Disp: quadForm}, form)
+	p := func(i int) vector { return u.repeated(operand.Mem{Base: quad, Disp: quadParams + i*8*quadLanes}) }
 	for i, f := range forms {
 		other := u.label("not_" + f.name)
 		CMPQ(form, operand.U8(i))
 		JNE(operand.LabelRef(other))
-		body(f.name, func(x vector, read func(operand.Mem) vector) vector {
-			p := func(i int) vector { return read(operand.Mem{Base: quad, Disp: quadParams + i*8*quadLanes}) }
-			return u.mul(f.degree(u, x, p), read(operand.Mem{Base: quad, Disp: quadHeight}))
-		})
+		var stages []func(vector) vector
+		for k, stage := range f.stages {
+			stages = append(stages, func(x vector) vector {
+				if x = stage(u, x, p); k < len(f.stages)-1 {
+					return x
+				}
+				return u.mul(x, u.repeated(operand.Mem{Base: quad, Disp: quadHeight}))
+			})
+		}
+		body(f.name, stages)
 		Label(other)
 	}
 }
@@ -140,9 +159,15 @@ func shapeColumn() {
 	const signature = "func(dst, x []float64, quad *uint64)"
 	function("shape", signature, func(u unit) {
 		c, quad, done := newCursor(u, signature), Load(Param("quad"), GP64()), u.label("done")
-		eachForm(u, quad, func(name string, degree func(vector, func(operand.Mem) vector) vector) {
-			c.prefix = name + "_"
-			c.fill(func(u unit, in inputs) vector { return degree(in("x"), u.repeated) })
+		eachForm(u, quad, func(name string, stages []func(vector) vector) {
+			from := "x"
+			for i, stage := range stages {
+				if c.prefix = name + "_"; i > 0 {
+					c.prefix, from = fmt.Sprint(name, i, "_"), "dst"
+					c.rewind()
+				}
+				c.fill(func(_ unit, in inputs) vector { return stage(in(from)) })
+			}
 			JMP(operand.LabelRef(done))
 		})
 		Label(done)
@@ -170,8 +195,12 @@ func shapeBank() {
 	}
 	x := blend(blend(lane(0), lane(1), 0b0010), blend(lane(2), lane(3), 0b1000), 0b1100)
 	to := slot(quadTo)
-	eachForm(u, quad, func(_ string, degree func(vector, func(operand.Mem) vector) vector) {
-		u.store(degree(x, u.repeated), to, nil)
+	eachForm(u, quad, func(_ string, stages []func(vector) vector) {
+		degree := x
+		for _, stage := range stages {
+			degree = stage(degree)
+		}
+		u.store(degree, to, nil)
 		JMP(operand.LabelRef("next"))
 	})
 	Label("next")
