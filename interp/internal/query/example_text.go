@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fzl-lang/fzl/ast"
-	"github.com/fzl-lang/fzl/internal/lazy"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp/internal/model"
 	"github.com/fzl-lang/fzl/stdlib/value"
 )
@@ -18,7 +18,7 @@ func (f *exampleFinder) example(m *model.Model, before run, rows [][]float64, sa
 	for _, row := range rows {
 		record := f.record(row)
 		e.Inputs, at = append(e.Inputs, record), append(at, arguments(record))
-		commands = append(commands, strings.TrimSpace("fzl run "+shellWord(m.File.Name)+" "+arguments(record)))
+		commands = append(commands, strings.TrimSpace("fzl run "+shell.Quote(m.File.Name)+" "+arguments(record)))
 	}
 	for _, row := range before {
 		e.Before = append(e.Before, f.record(row))
@@ -77,18 +77,9 @@ func arguments(inputs value.Record) string {
 		if _, missing := v.(value.Undefined); missing {
 			v = value.Text("")
 		}
-		words[i] = shellWord(words[i] + "=" + v.String())
+		words[i] = shell.Quote(words[i] + "=" + v.String())
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = lazy.Regexp(`^[\pL\pN_=+./:,-]*$`)
-
-func shellWord(word string) string {
-	if plainWord().MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // where is " at " and some inputs, or nothing if there are none.

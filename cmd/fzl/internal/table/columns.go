@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"github.com/fzl-lang/fzl/internal/shell"
 )
 
 // Fold returns the form in which names are compared: without letter case or
@@ -106,7 +108,7 @@ func columnName(columns []string, column int) string {
 func (r *Reader) Column(name string) (int, error) {
 	column, err := r.OptionalColumn(name)
 	if err == nil && column < 0 {
-		err = r.noColumn(name, fmt.Sprintf("choose one with --map %s=COLUMN", shellWord(name)))
+		err = r.noColumn(name, fmt.Sprintf("choose one with --map %s=COLUMN", shell.Quote(name)))
 	}
 	return column, err
 }
@@ -132,7 +134,7 @@ func (r *Reader) OptionalColumn(name string) (int, error) {
 	}
 	first, second := found[0], found[1]
 	return -1, r.Errorf("columns %d (%s) and %d (%s) both match %s; choose one, as in --map %s=%d",
-		first+1, Quote(r.columns[first]), second+1, Quote(r.columns[second]), Quote(name), shellWord(name), first+1)
+		first+1, Quote(r.columns[first]), second+1, Quote(r.columns[second]), Quote(name), shell.Quote(name), first+1)
 }
 
 // matching returns the columns that fold to the same as name, except those that
@@ -180,14 +182,6 @@ func (r *Reader) Key(header string) (int, error) {
 		return -1, r.Errorf("several columns match %s; give the number of one, such as %d", Quote(header), found[0]+1)
 	}
 	return found[0], nil
-}
-
-// shellWord quotes name if a shell would otherwise split it.
-func shellWord(name string) string {
-	if strings.ContainsAny(name, " ()*|&;<>$") {
-		return "'" + name + "'"
-	}
-	return name
 }
 
 // Has reports whether any column is named like name.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/stdlib/value"
 )
 
@@ -29,15 +30,7 @@ func (s *state) command(q question) string {
 		words = append(words, "--until", value.Number(*s.Until).String())
 	}
 	for i, word := range words {
-		words[i] = shellQuoted(word)
+		words[i] = shell.Quote(word)
 	}
 	return strings.Join(words, " ")
-}
-
-func shellQuoted(word string) string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-="
-	if word != "" && word[0] != '=' && strings.Trim(word, harmless) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

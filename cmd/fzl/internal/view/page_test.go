@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/fzl-lang/fzl/internal/shell"
 )
 
 const results = `[...document.querySelectorAll("#results dd")].map((dd) => dd.firstChild.data).join()`
@@ -228,7 +230,7 @@ func testCopying(t *testing.T, b *page) {
 	b.enter("x", "1 / 4")
 	b.await(results, "2.5")
 	b.click("#copy")
-	b.await("navigator.clipboard.readText()", "fzl run "+shellQuoted(b.path)+" 'x=1 / 4'")
+	b.await("navigator.clipboard.readText()", "fzl run "+shell.Quote(b.path)+" 'x=1 / 4'")
 	for _, button := range []string{"#response .copy", "#outputs .copy"} {
 		b.click(button)
 		b.await(element(button)+".dataset.outcome", "copied")
