@@ -13,6 +13,7 @@ import (
 	"fmt"
 
 	"github.com/fzl-lang/fzl/ast"
+	"github.com/fzl-lang/fzl/internal/arena"
 	"github.com/fzl-lang/fzl/internal/stdlib"
 	"github.com/fzl-lang/fzl/interp/internal/model"
 	"github.com/fzl-lang/fzl/stdlib/budget"
@@ -115,6 +116,16 @@ type run struct {
 	bounded     map[sided]*model.Expr
 	missing     map[*model.Expr]*model.Expr
 	complements map[*model.Expr]*model.Expr
+	arenas      arenas
+}
+
+// arenas hold what there is some of for every rule.
+type arenas struct {
+	rules       arena.Arena[rule]
+	conclusions arena.Arena[conclusion]
+	concluded   arena.Arena[*model.Conclusion]
+	conditions  arena.Arena[model.Condition]
+	parts       arena.Arena[*model.Condition]
 }
 
 type report struct {

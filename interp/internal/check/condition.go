@@ -38,7 +38,8 @@ func (c *checker) conditionTree(x ast.Expr) checkedCondition {
 
 // joined checks the condition x, which applies f to one part or two.
 func (c *checker) joined(x ast.Expr, op ast.Operator, f *stdlib.Builtin, parts ...ast.Expr) checkedCondition {
-	tree := &model.Condition{Syntax: x, Op: op, Parts: make([]*model.Condition, len(parts))}
+	tree := c.arenas.conditions.New()
+	tree.Syntax, tree.Op, tree.Parts = x, op, c.arenas.parts.Slice(len(parts))
 	degrees := make([]*model.Expr, 0, 2)
 	c.depth++
 	for i, syntax := range parts {

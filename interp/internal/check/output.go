@@ -30,10 +30,12 @@ func (c *checker) infer(v *variable) *model.Expr {
 	converted := make(map[*model.Expr]*model.Expr)
 	type2 := false
 	for _, said := range v.conclusions {
-		if converted[said.Value] == nil {
-			converted[said.Value] = c.consequent(v, said.Decl.Value, said.Value)
+		consequent := converted[said.Value]
+		if consequent == nil {
+			consequent = c.consequent(v, said.Decl.Value, said.Value)
+			converted[said.Value] = consequent
 		}
-		said.Value = converted[said.Value]
+		said.Value = consequent
 		type2 = type2 || said.Lower != said.Strength || said.Value.Has(model.IntervalType)
 	}
 	if type2 {
@@ -135,7 +137,7 @@ func (c *checker) consequent(v *variable, x ast.Expr, e *model.Expr) *model.Expr
 
 func (c *checker) concluded(v *variable) *model.Expr {
 	inverses := make(map[*model.Expr]*model.Inverse)
-	var pairs []*model.Expr
+	pairs := make([]*model.Expr, 0, 2*len(v.conclusions))
 	for _, said := range v.conclusions {
 		concluded := said.Value
 		if v.Inference.Style == model.Tsukamoto && concluded.Type.Kind == value.KindSet {

@@ -16,13 +16,14 @@ type block struct {
 	rules      []*rule
 	optionTask task
 	activation task
-	total      *model.Expr // what activation: proportional divides by, or nil
+	and, or    *stdlib.Builtin // its norms
+	total      *model.Expr     // what activation: proportional divides by, or nil
 }
 
 // rule is a rule while it is being checked. Its degrees are raw: they may still
 // be unknown or type-2 (see bound).
 type rule struct {
-	*model.Rule
+	model.Rule
 	block     *block
 	task      task
 	weighted  *model.Expr // the condition times the weight; only the weight for otherwise
@@ -31,7 +32,7 @@ type rule struct {
 }
 
 type conclusion struct {
-	*model.Conclusion
+	model.Conclusion
 	rule *rule
 }
 
@@ -48,7 +49,7 @@ func (c *checker) collectRules() {
 		names[space+name.Name] = c.at(name)
 	}
 	newBlock := func(body *ast.Block) *block {
-		b := &block{Block: &model.Block{Activation: model.Activation{Name: "all"}}, body: body}
+		b := &block{Block: &model.Block{Activation: model.Activation{Name: "all"}}, body: body, and: stdlib.Min, or: stdlib.Max}
 		c.model.Blocks = append(c.model.Blocks, b.Block)
 		return b
 	}
@@ -80,14 +81,17 @@ func (c *checker) addRule(decl *ast.Rule, b *block) {
 	if !c.within(decl, c.ruleCount, c.config.Limits.Rules, "rules") {
 		return
 	}
-	r := &rule{Rule: &model.Rule{Decl: decl, Place: c.at(decl), Block: b.Block}, block: b}
-	c.rules, c.model.Rules = append(c.rules, r), append(c.model.Rules, r.Rule)
-	b.rules, b.Rules = append(b.rules, r), append(b.Rules, r.Rule)
-	for _, said := range decl.Conclusions {
-		if v := c.concludable(said.Output); v != nil {
-			concluded := &conclusion{&model.Conclusion{Decl: said, Rule: r.Rule, Output: v.Variable, Term: v.termIn(said.Value)}, r}
-			r.Conclusions = append(r.Conclusions, concluded.Conclusion)
-			v.conclusions, v.Inference.Conclusions = append(v.conclusions, concluded), append(v.Inference.Conclusions, concluded.Conclusion)
+	r := c.arenas.rules.New()
+	r.Decl, r.Place, r.Block, r.block = decl, c.at(decl), b.Block, b
+	r.Conclusions = c.arenas.concluded.Slice(len(decl.Conclusions))[:0]
+	c.rules, c.model.Rules = append(c.rules, r), append(c.model.Rules, &r.Rule)
+	b.rules, b.Rules = append(b.rules, r), append(b.Rules, &r.Rule)
+	for _, written := range decl.Conclusions {
+		if v := c.concludable(written.Output); v != nil {
+			said := c.arenas.conclusions.New()
+			said.Decl, said.Rule, said.Output, said.Term, said.rule = written, &r.Rule, v.Variable, v.termIn(written.Value), r
+			r.Conclusions = append(r.Conclusions, &said.Conclusion)
+			v.conclusions, v.Inference.Conclusions = append(v.conclusions, said), append(v.Inference.Conclusions, &said.Conclusion)
 		}
 	}
 }
@@ -155,26 +159,28 @@ func (c *checker) claimHeading(heading ast.Expr, seen map[string]bool) {
 // operators checks a block's options, and makes its norms the current ones.
 func (c *checker) operators(b *block, from ast.Node) {
 	if b.body != nil {
-		c.once(&b.optionTask, from, func() { c.blockOptions(b.Block, b.body) })
+		c.once(&b.optionTask, from, func() {
+			c.blockOptions(b.Block, b.body)
+			b.and, b.or = stdlib.And(b.And), stdlib.Or(b.Or)
+		})
 	}
-	c.scope.and, c.scope.or = stdlib.And(b.And), stdlib.Or(b.Or)
+	c.scope.and, c.scope.or = b.and, b.or
 }
 
 // condition checks a rule's condition and weight, and returns their product.
 func (c *checker) condition(r *rule, from ast.Node) *model.Expr {
 	ok := c.once(&r.task, from, func() {
-		r.weighted = c.number(r.Place, 1)
 		if x := r.Decl.Weight; x != nil {
 			r.Weight = c.plain(x, c.guarded(c.at(x), c.numeric(x), "a weight"))
-			r.weighted = r.Weight
 		} else if weight := c.config.tunable[UnwrittenWeight(r.Decl)]; weight != nil {
 			r.Weight = c.guarded(r.Place, weight, "a weight")
-			r.weighted = r.Weight
 		}
 		c.operators(r.block, r.Decl)
 		if r.Decl.Condition != nil {
 			tree := c.conditionTree(r.Decl.Condition)
 			r.Condition, r.weighted = tree.Condition, c.weigh(r, c.toDegree(r.Decl.Condition, tree.raw))
+		} else {
+			r.weighted = cmp.Or(r.Weight, c.number(r.Place, 1))
 		}
 	})
 	if !ok {

@@ -1,11 +1,10 @@
 package model
 
 import (
-	"hash/maphash"
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/fzl-lang/fzl/internal/arena"
 	"github.com/fzl-lang/fzl/internal/stack"
 	"github.com/fzl-lang/fzl/internal/stdlib"
 	"github.com/fzl-lang/fzl/stdlib/budget"
@@ -17,9 +16,9 @@ type Builder struct {
 	Env      *stdlib.Env
 	nextID   int
 	numbers  map[uint64]*Expr // by their bits
-	shared   map[uint64]*Expr // see [Builder.find]
-	last     *Detail          // the one that was interned last
-	details  map[Detail]*Detail
+	shared   sharedNodes
+	nodes    arena.Arena[Expr]
+	args     arena.Arena[*Expr]
 	operands [2]value.Type // scratch space for [Builder.ScalarType]
 	checks   []*Expr       // see [Template]
 }
@@ -31,7 +30,7 @@ var noDetail = new(Detail)
 
 // NewBuilder returns a builder that folds constants under env.
 func NewBuilder(env *stdlib.Env) *Builder {
-	return &Builder{Env: env, nextID: 1, numbers: make(map[uint64]*Expr), shared: make(map[uint64]*Expr), last: noDetail, details: map[Detail]*Detail{{}: noDetail}}
+	return &Builder{Env: env, nextID: 1, numbers: make(map[uint64]*Expr), shared: newSharedNodes()}
 }
 
 // Fork returns a builder whose nodes may read b's, and leaves b as it is.
@@ -52,10 +51,12 @@ func (b *Builder) Const(v value.Value, t value.Type, at Place) *Expr {
 		t.Kind = value.KindDegree
 	}
 	key := math.Float64bits(float64(x))
-	if b.numbers[key] == nil {
-		b.numbers[key] = b.add(&Expr{Type: t, Detail: noDetail, Value: v, Place: at, size: 1})
+	e := b.numbers[key]
+	if e == nil {
+		e = b.add(&Expr{Type: t, Detail: noDetail, Value: v, Place: at, size: 1})
+		b.numbers[key] = e
 	}
-	return b.numbers[key]
+	return e
 }
 
 // New returns the node for an operation, folded if its arguments are constant.
@@ -64,12 +65,16 @@ func (b *Builder) New(op Op, t value.Type, detail Detail, args []*Expr, at Place
 	if AnyInvalid(args) {
 		return Invalid, nil
 	}
-	shared := b.intern(&detail)
-	e, key := b.find(op, t, shared, args)
+	shared, hash := b.shared.intern(&detail)
+	hash = hashOf(op, hash, args)
+	e := b.shared.find(hash, func(e *Expr) bool {
+		return e.Op == op && e.Type.Kind == t.Kind && e.Type.Universe == t.Universe && e.Detail == shared && slices.Equal(e.Args, args)
+	})
 	if e != nil {
 		return e, nil
 	}
-	e = &Expr{Op: op, Type: t, Detail: shared, Args: args, Place: at}
+	e = b.nodes.New()
+	e.Op, e.Type, e.Detail, e.Args, e.Place = op, t, shared, b.args.Clone(args), at
 	e.Traits, e.size = traitsOf(e), sizeOf(e)
 	if e.size > b.Env.Limits.ValueSize {
 		return Invalid, &budget.LimitError{What: "parts in the expanded size of a value", Limit: b.Env.Limits.ValueSize}
@@ -103,7 +108,7 @@ func (b *Builder) New(op Op, t value.Type, detail Detail, args []*Expr, at Place
 		b.checks = append(b.checks, e)
 	}
 	if op != OpList { // find does not tell records apart
-		b.shared[key] = e
+		b.shared.add(hash, e)
 	}
 	return b.add(e), nil
 }
@@ -112,35 +117,6 @@ func (b *Builder) New(op Op, t value.Type, detail Detail, args []*Expr, at Place
 func (b *Builder) ScalarType(f *stdlib.Builtin, x, y *Expr) value.Type {
 	b.operands = [2]value.Type{x.Type, y.Type}
 	return f.Result(b.operands[:])
-}
-
-// intern returns the one copy of a detail, so that nodes stay small and compare by pointer.
-func (b *Builder) intern(detail *Detail) *Detail {
-	if *detail != *b.last {
-		if b.last = b.details[*detail]; b.last == nil {
-			b.last = new(*detail)
-			b.details[*detail] = b.last
-		}
-	}
-	return b.last
-}
-
-var seed = maphash.MakeSeed()
-
-// find is hash-consing, with linear probing. It returns the node that has all this, or else nil and a free key for it.
-func (b *Builder) find(op Op, t value.Type, detail *Detail, args []*Expr) (e *Expr, key uint64) {
-	const golden = 0x9e3779b97f4a7c15
-	key = maphash.Comparable(seed, detail) + uint64(op)
-	for _, arg := range args {
-		key = bits.RotateLeft64(key*golden, 32) + uint64(arg.ID)
-	}
-	for key *= golden; b.shared[key] != nil; key++ {
-		e := Formula(b.shared[key])
-		if e.Op == op && e.Type.Kind == t.Kind && e.Type.Universe == t.Universe && e.Detail == detail && slices.Equal(e.Args, args) {
-			return b.shared[key], key
-		}
-	}
-	return nil, key
 }
 
 func (b *Builder) add(e *Expr) *Expr {

@@ -45,17 +45,18 @@ func (c *Consequents) Layout(sets []*value.Set) (output fuzzy.Output, slotOf []i
 	}
 	shapes := make(map[*value.Set]int)
 	slots := make(map[fuzzy.Slot]int)
+	slotOf = make([]int, len(sets))
 	for i, set := range sets {
-		if _, seen := shapes[set]; !seen {
-			shapes[set] = len(output.Shapes)
-			output.Shapes = append(output.Shapes, set.AsShape())
+		shape, seen := shapes[set]
+		if !seen {
+			shape = len(output.Shapes)
+			shapes[set], output.Shapes = shape, append(output.Shapes, set.AsShape())
 		}
-		slot := fuzzy.Slot{Shape: shapes[set], Implication: c.Implications[i]}
-		if _, seen := slots[slot]; !seen || output.Aggregation != fuzzy.Max {
-			slots[slot] = len(output.Slots)
-			output.Slots = append(output.Slots, slot)
+		slot := fuzzy.Slot{Shape: shape, Implication: c.Implications[i]}
+		if slotOf[i], seen = slots[slot]; !seen || output.Aggregation != fuzzy.Max {
+			slotOf[i] = len(output.Slots)
+			slots[slot], output.Slots = slotOf[i], append(output.Slots, slot)
 		}
-		slotOf = append(slotOf, slots[slot])
 	}
 	return output, slotOf
 }

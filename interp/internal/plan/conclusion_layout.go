@@ -30,6 +30,7 @@ type mover struct {
 func (c *compiler) layoutOf(consequents *model.Consequents, pairs []*model.Expr, stride int) (l layout, ok bool) {
 	standIns := make(map[*model.Expr]*value.Set)
 	var firsts []int // for each mover, the first conclusion of it
+	l.sets = make([]*value.Set, 0, len(pairs)/stride+1)
 	for i, e := range model.Strided(pairs, 1, stride) {
 		if e.Set() == nil && standIns[e] == nil {
 			moving := model.NewMovingSet(e)

@@ -24,7 +24,8 @@ func censusOf(m *model.Model) *census {
 			if e.Value != nil {
 				continue
 			}
-			if c.readers[e]++; c.readers[e] > 1 {
+			known := len(c.readers) // which tells a first reader without a second look-up
+			if c.readers[e]++; len(c.readers) == known {
 				continue
 			}
 			pending = append(pending, e.Args...)
