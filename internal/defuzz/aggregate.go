@@ -116,7 +116,7 @@ func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
 func (a *aggregate) trace(area float64) {
 	switch {
 	case a.straight:
-		a.traceTo(1e-13, area)
+		a.traceTo(straightPrecision, area)
 	case a.output.Method == fuzzy.Bisector:
 		a.traceTo(5e-8, area)
 	default:
@@ -124,15 +124,22 @@ func (a *aggregate) trace(area float64) {
 	}
 }
 
+const straightPrecision = 1e-13
+
+// aim sets the precision, and guesses the area that it is relative to, which is at most the one given.
+func (a *aggregate) aim(precision, area float64) {
+	guess := 0.0
+	for i := range a.whole.groups {
+		g := &a.whole.groups[i]
+		guess = max(guess, g.breadth*g.implied(g.strongest(), g.bulk))
+	}
+	a.precision, a.scale = precision, min(guess, area)
+}
+
 // traceTo is trace with a given precision. The area is not known until the end,
 // so it starts from a guess, and starts again if that was much too great.
 func (a *aggregate) traceTo(precision, area float64) {
-	a.precision, a.scale = precision, 0
-	for i := range a.whole.groups {
-		g := &a.whole.groups[i]
-		a.scale = max(a.scale, g.breadth*g.implied(g.strongest(), g.bulk))
-	}
-	for a.scale = min(a.scale, area); ; a.scale = a.total.Area {
+	for a.aim(precision, area); ; a.scale = a.total.Area {
 		a.parts, a.values, a.total, a.budget = a.parts[:0], a.values[:0], calculus.Moments{}, 20_000+100*a.count
 		a.groups, a.merged = a.groups[:len(a.whole.groups)], a.merged[:0]
 		a.hyperbolas = a.hyperbolas[:0]

@@ -188,6 +188,9 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		if l := d.levels(); l != nil {
 			return l.centroid
 		}
+		if t := newOddsTable(d); t != nil {
+			return t.centroid
+		}
 	}
 	return d.byIntegration
 }

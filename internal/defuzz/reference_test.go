@@ -247,3 +247,43 @@ func TestColumnsAgreeWithTheReference(t *testing.T) {
 		t.Errorf("only %d cases went by columns", served)
 	}
 }
+
+// withOperators returns a random model under other operators, and whether its terms are straight.
+func withOperators(seed, rules int, implication, aggregation, method string) (reference.Model, bool) {
+	m := reference.Random(seed, rules)
+	if seed%2 == 1 {
+		m = reference.Typical(seed, rules)
+	}
+	m.Aggregation, m.Method = aggregation, method
+	for i := range m.Rules {
+		m.Rules[i].Implication = implication
+	}
+	return m, m.IsStraight()
+}
+
+// The nodes of the table of odds are fixed, so they must serve poles at every distance.
+func TestHamacherPairAgreesWithTheReference(t *testing.T) {
+	for seed := range seeds(40) {
+		m, straight := withOperators(seed, 3+seed%3*10, "hamacher", "hamacher_sum", "centroid")
+		for i := range m.Rules {
+			if w := &m.Rules[i].Strength; seed%5 == 0 {
+				*w = 1 - *w/1000
+			} else {
+				*w *= math.Pow(10, -float64(seed%13))
+			}
+		}
+		if straight {
+			checkModel(t, fmt.Sprint("seed ", seed), m)
+		}
+	}
+}
+
+func TestHyperbolasAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(120) {
+		implication, method := []string{"hamacher", "einstein"}[seed/2%2], []string{"centroid", "centroid", "bisector"}[seed%3]
+		aggregation := []string{"max", "nilpotent_max", "sum", "bounded_sum"}[seed/4%4]
+		if m, straight := withOperators(seed, 3+seed%7*3, implication, aggregation, method); straight {
+			checkModel(t, fmt.Sprint("seed ", seed), m)
+		}
+	}
+}

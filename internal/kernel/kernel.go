@@ -90,6 +90,15 @@ func AddScaled(dst, x []float64, a float64) {
 	}
 }
 
+// AddInverse adds a/(x + b) to dst.
+func AddInverse(dst, x []float64, a, b float64) {
+	if vectorized {
+		addInverseVector(dst, fit(x, dst), a, b)
+	} else {
+		addInversePlain(dst, x, a, b)
+	}
+}
+
 // Affine sets dst to a*x + b.
 func Affine(dst, x []float64, a, b float64) {
 	if vectorized {

@@ -37,6 +37,7 @@ var mappings = []struct {
 	run  func(dst, x, y []float64)
 }{
 	{"Add", 0, Add}, {"Sub", 0, Sub}, {"Mul", 0, Mul}, {"Div", 0, Div}, {"Min", 0, Min}, {"Max", 0, Max}, {"MulAdd", 0, MulAdd},
+	{"AddInverse", 0, func(dst, x, _ []float64) { AddInverse(dst, x, 3, 0.3) }},
 	{"AddScaled", 0, func(dst, x, _ []float64) { AddScaled(dst, x, 0.3) }},
 	{"Affine", 0, func(dst, x, _ []float64) { Affine(dst, x, -1.7, 0.1) }},
 	{"Combine", 0, func(dst, x, y []float64) { Combine(dst, [][]float64{x, y, x}, []float64{0.3, -2, 1e3}) }},

@@ -60,6 +60,12 @@ func addScaledPlain(dst, x []float64, a float64) {
 	}
 }
 
+func addInversePlain(dst, x []float64, a, b float64) {
+	for i, value := range fit(x, dst) {
+		dst[i] += a / (value + b)
+	}
+}
+
 func affinePlain(dst, x []float64, a, b float64) {
 	for i, value := range fit(x, dst) {
 		dst[i] = float64(a*value) + b

@@ -29,6 +29,9 @@ func mulAddVector(dst []float64, x []float64, y []float64)
 func addScaledVector(dst []float64, x []float64, a float64)
 
 //go:noescape
+func addInverseVector(dst []float64, x []float64, a float64, b float64)
+
+//go:noescape
 func affineVector(dst []float64, x []float64, a float64, b float64)
 
 //go:noescape

@@ -638,6 +638,88 @@ tailDone4:
 	VZEROUPPER
 	RET
 
+// func addInverseVector(dst []float64, x []float64, a float64, b float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·addInverseVector(SB), NOSPLIT, $0-64
+	CMPB         ·useAVX512+0(SB), $0x00
+	JEQ          entry4
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         x_base+24(FP), BX
+	VBROADCASTSD a+48(FP), Z0
+	VBROADCASTSD b+56(FP), Z1
+	MOVQ         dst_len+8(FP), CX
+	XORQ         AX, AX
+	CMPQ         CX, $0x08
+	JLT          wholeDone8
+
+whole8:
+	VMOVUPD (BX)(AX*8), Z2
+	VADDPD  Z1, Z2, Z2
+	VDIVPD  Z2, Z0, Z2
+	VMOVUPD (DX)(AX*8), Z3
+	VADDPD  Z3, Z2, Z2
+	VMOVUPD Z2, (DX)(AX*8)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, CX
+	CMPQ    CX, $0x08
+	JGE     whole8
+
+wholeDone8:
+	TESTQ        CX, CX
+	JEQ          tailDone8
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Z2
+	VPCMPGTQ     laneNumbers<>+0(SB), Z2, K1
+	VMOVUPD.Z    (BX)(AX*8), K1, Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVUPD.Z    (DX)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      Z0, K1, (DX)(AX*8)
+
+tailDone8:
+	VZEROUPPER
+	RET
+
+entry4:
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         x_base+24(FP), BX
+	VBROADCASTSD a+48(FP), Y0
+	VBROADCASTSD b+56(FP), Y1
+	MOVQ         dst_len+8(FP), CX
+	XORQ         AX, AX
+	CMPQ         CX, $0x04
+	JLT          wholeDone4
+
+whole4:
+	VMOVUPD (BX)(AX*8), Y2
+	VADDPD  Y1, Y2, Y2
+	VDIVPD  Y2, Y0, Y2
+	VMOVUPD (DX)(AX*8), Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD Y2, (DX)(AX*8)
+	ADDQ    $0x04, AX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     whole4
+
+wholeDone4:
+	TESTQ        CX, CX
+	JEQ          tailDone4
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     laneNumbers<>+0(SB), Y2, Y2
+	VMASKMOVPD   (BX)(AX*8), Y2, Y3
+	VADDPD       Y1, Y3, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMASKMOVPD   (DX)(AX*8), Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMASKMOVPD   Y0, Y2, (DX)(AX*8)
+
+tailDone4:
+	VZEROUPPER
+	RET
+
 // func affineVector(dst []float64, x []float64, a float64, b float64)
 // Requires: AVX, AVX2, AVX512F
 TEXT ·affineVector(SB), NOSPLIT, $0-64

@@ -16,6 +16,7 @@ var (
 	maxVector          = maxPlain
 	mulAddVector       = mulAddPlain
 	addScaledVector    = addScaledPlain
+	addInverseVector   = addInversePlain
 	affineVector       = affinePlain
 	cubicAboveVector   = cubicAbovePlain
 	expVector          = expPlain

@@ -40,6 +40,9 @@ func arithmetic() {
 	mapping("addScaled", "func(dst, x []float64, a float64)", func(u unit, in inputs) vector {
 		return u.add(u.mul(in("x"), in("a")), in("dst"))
 	})
+	mapping("addInverse", "func(dst, x []float64, a, b float64)", func(u unit, in inputs) vector {
+		return u.add(u.div(in("a"), u.add(in("x"), in("b"))), in("dst"))
+	})
 	mapping("affine", "func(dst, x []float64, a, b float64)", func(u unit, in inputs) vector {
 		return u.add(u.mul(in("x"), in("a")), in("b"))
 	})
