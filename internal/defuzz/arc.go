@@ -98,7 +98,7 @@ func meeting(a *arc, v float64, b *arc, w float64, lo, hi, tolerance float64) (x
 	for i := range gap {
 		gap[i] = v*first[i] - w*second[i]
 	}
-	s := sampled{fitNodes[:], gap[:], lo, hi}
+	s := sampled{nodes: fitNodes[:], values: gap[:], lo: lo, hi: hi}
 	crossings := s.appendCrossings(buffer[:0], func(x float64) float64 { return v*a.at(x) - w*b.at(x) }, tolerance)
 	return buffer[0], len(crossings) > 0
 }

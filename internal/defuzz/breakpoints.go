@@ -107,5 +107,8 @@ func (a *aggregate) creaseTolerance(jumps bool) float64 {
 	case a.straight:
 		return calculus.Roundoff
 	}
+	if a.maxima {
+		return 1e-13
+	}
 	return max(min(a.precision/1000, 1e-11), calculus.Roundoff)
 }

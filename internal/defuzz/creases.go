@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/internal/kernel"
@@ -29,7 +30,7 @@ func (a *aggregate) judgeCreases(p *panel, s *stretch, rows []row) verdict {
 	default:
 		return a.judgeUnknownCrease(p, s)
 	}
-	if saturated {
+	if saturated || p.saturated != 0 && len(a.edges) == start {
 		a.makeLevel(&p.part, 1)
 	} else if len(a.edges) > start {
 		return splitAtCreases
@@ -58,6 +59,13 @@ func (a *aggregate) saturates(p *panel, y samples, sum func(x float64) float64) 
 	if 2*most-least < 1-calculus.Roundoff { // too far below for a hump between the nodes
 		return false
 	}
+	var above gaps // the nodes that are above 1 by more than the sum can sag between them
+	for i, sure := len(y)-1, 1+1e-6+(most-least)/8; i >= 0 && most > sure; i-- {
+		above = above<<1 | gaps(bit(y[i] > sure))
+	}
+	if p.saturated |= above & (above >> 1); p.saturated == between(0, len(y)-1) {
+		return true
+	}
 	tolerance := a.creaseTolerance(a.jumps)
 	if 2*least-most <= 1 {
 		excess := a.columns.xs[:len(y)]
@@ -73,7 +81,7 @@ func (a *aggregate) saturates(p *panel, y samples, sum func(x float64) float64) 
 // addCreases appends to a.edges the places in a panel where a function changes sign. y has
 // its samples, and f evaluates it, unless the polynomial through those is good enough.
 func (a *aggregate) addCreases(p *panel, y samples, f func(x float64) float64, tolerance float64) (found bool) {
-	s, roughness, start := sampled{p.rule.nodes, y, p.Lo, p.Hi}, -1.0, len(a.edges)
+	s, roughness := sampled{nodes: p.rule.nodes, values: y, lo: p.Lo, hi: p.Hi, skipped: p.saturated}, -1.0
 	a.edges = s.appendCrossings(a.edges, func(x float64) float64 {
 		if roughness < 0 { // most panels never get here
 			roughness = p.rule.roughness(y)
@@ -83,7 +91,8 @@ func (a *aggregate) addCreases(p *panel, y samples, f func(x float64) float64, t
 		}
 		return f(x)
 	}, tolerance)
-	return len(a.edges) > start
+	p.crossings += s.count
+	return s.count > 0
 }
 
 // A contender is the samples in one panel of a conclusion under Max: that of the k-th
@@ -132,9 +141,12 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 	all, start := a.contenders(p, s, rows), len(a.edges)
 	shown, both := all[:min(len(all), 1)], a.columns.degrees[:len(p.rule.nodes)]
 	for _, other := range all[len(shown):] {
-		most, before := other.y.top(), len(a.edges)
+		most, before := other.y.top(), p.crossings
 		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
 		crosses := func(c contender) bool {
+			if a.maxima && a.jumps && a.reached >= 1 && most < 1-fuzzy.Tie && c.y.top() < 1-fuzzy.Tie { // neither can be a maximum by itself
+				return true
+			}
 			kernel.Sub(both, c.y, other.y)
 			return a.addCreases(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) - s.conclusionAt(other.k, x) }, tolerance)
 		}
@@ -152,7 +164,7 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 		for i := 0; i < len(shown) && !hidden; i++ {
 			crosses(shown[i])
 		}
-		if !hidden || len(a.edges) > before {
+		if !hidden || p.crossings > before {
 			shown = append(shown, other)
 		}
 		if len(a.edges)-start > mostCreases {
@@ -166,13 +178,15 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 
 // dissect adds the parts between the creases of a panel without sampling again, from the
 // polynomials through its contenders. It reports whether those are precise enough.
-func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
+func (a *aggregate) dissect(s *stretch, p *panel, edges []float64) (done bool) {
 	contenders, roughness := a.columns.contenders, 0.0
 	for _, c := range contenders {
 		roughness = max(roughness, p.rule.roughness(c.y))
 	}
-	if a.maxima || len(contenders) == 0 || !a.interpolates(&p.part, roughness) {
+	if len(contenders) == 0 || !a.interpolates(&p.part, roughness) {
 		return false
+	} else if a.maxima {
+		return a.keepSaturated(s, p, edges)
 	}
 	n, parts, total := len(p.rule.nodes), len(a.parts), a.total
 	weights, u := a.columns.degrees[:n], -1.0
@@ -190,6 +204,9 @@ func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
 			}
 		}
 		excess := (first+second)/(u-from) - 1
+		if p.isSaturated(lo, hi) {
+			excess = 1
+		}
 		if a.jumps && math.Abs(excess) < 1e-4 { // too close for a polynomial to tell
 			a.parts, a.total = a.parts[:parts], total
 			return false
@@ -206,4 +223,36 @@ func (a *aggregate) dissect(p *panel, edges []float64) (done bool) {
 		a.addPart(&piece)
 	}
 	return true
+}
+
+// keepSaturated is dissect for maxima. Once the aggregate has reached 1, it needs only the parts where it does.
+func (a *aggregate) keepSaturated(s *stretch, p *panel, edges []float64) (done bool) {
+	if a.aggregation == fuzzy.Max || a.reached < 1 && p.saturated == 0 {
+		return false
+	}
+	parts, total := len(a.parts), a.total
+	for i, hi := range edges[1:] {
+		lo, degree := edges[i], 1.0
+		if !p.isSaturated(lo, hi) {
+			degree = s.at(a.aggregation, calculus.Middle(lo, hi))
+		}
+		if degree >= 1 {
+			a.addLine(lo, 1, hi, 1)
+		} else if degree > 1-1e-6 { // which may tie
+			a.parts, a.total = a.parts[:parts], total
+			return false
+		}
+	}
+	a.reached = 1
+	return true
+}
+
+// isSaturated reports whether the aggregate is known to be 1 between two neighbouring creases of a panel.
+func (p *panel) isSaturated(lo, hi float64) bool {
+	if p.saturated == 0 {
+		return false
+	}
+	after, _ := slices.BinarySearch(p.rule.nodes, p.place(lo))
+	end, _ := slices.BinarySearch(p.rule.nodes, p.place(hi))
+	return p.saturated&between(max(after-1, 0), end) != 0
 }

@@ -11,7 +11,17 @@ import (
 type sampled struct {
 	nodes, values []float64
 	lo, hi        float64
+	skipped       gaps // in which crossings are counted, but not sought
+	count         int  // of the crossings
 }
+
+// gaps has a bit for the interval after each node.
+type gaps uint64
+
+// between returns the gaps from one node to another.
+func between(from, to int) gaps { return 1<<to - 1<<from }
+
+func (g gaps) hasAll(others gaps) bool { return g&others == others }
 
 func (s *sampled) position(i int) float64 { return calculus.Interpolate(-1, s.lo, 1, s.hi, s.nodes[i]) }
 
@@ -22,7 +32,7 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 	y := s.values
 	appendRoot := func(from, value float64, to int) {
 		if x := calculus.Root(f, from, value, s.position(to), y[to], tolerance/2); s.lo < x && x < s.hi {
-			xs = append(xs, x)
+			xs, s.count = append(xs, x), s.count+1
 		}
 	}
 	var above, below, rises uint64 // each has a bit for each node
@@ -35,7 +45,11 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 	for up, down := above, below; up != 0 && down != 0; {
 		i := max(bits.TrailingZeros64(up), bits.TrailingZeros64(down)) // the first on the other side
 		before := bits.Len64((up|down)&(1<<i-1)) - 1
-		appendRoot(s.position(before), y[before], i)
+		if s.skipped.hasAll(between(before, i)) {
+			s.count++
+		} else {
+			appendRoot(s.position(before), y[before], i)
+		}
 		up, down = up>>i<<i, down>>i<<i
 	}
 	// f may also cross and be back by the next node. That takes a value near 0 where the samples
@@ -45,7 +59,7 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 		i := bits.TrailingZeros64(turns)
 		sign := math.Copysign(1, y[i-1]+y[i+1])
 		a, b, c := sign*y[i-1], sign*y[i], sign*y[i+1]
-		if least := min(a, b, c); b > a && i > 1 || b > c && i < last || 2*least > max(a, c) || least < -tolerance {
+		if least := min(a, b, c); b > a && i > 1 || b > c && i < last || 2*least > max(a, c) || least < -tolerance || s.skipped.hasAll(between(i-1, i+1)) {
 			continue
 		}
 		xa, xb, xc := s.position(i-1), s.position(i), s.position(i+1)

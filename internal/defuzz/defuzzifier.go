@@ -175,7 +175,7 @@ func (d *Defuzzifier) chooseSolver() Solver {
 	case !d.hasTables():
 	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
 		return d.byPoints
-	case o.Method == fuzzy.Bisector && !d.isStraight():
+	case o.Method == fuzzy.Bisector && (!d.isStraight() || d.levels() != nil):
 		if whole := d.areaTable(); whole != nil {
 			return newSlabs(d, whole).bisector
 		}

@@ -20,6 +20,7 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 	for _, grade := range grades {
 		a.reached = maxDegree(a.reached, grade)
 	}
+	a.stopAtSaturation(xs, grades)
 	a.trace(math.Inf(1))
 	for i := range a.parts {
 		a.reached = maxDegree(a.reached, maxDegree(a.parts[i].Left, a.parts[i].Right))
@@ -45,6 +46,22 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		}
 	}
 	return a.pieces
+}
+
+// stopAtSaturation shortens the range, since an outermost maximum cannot lie behind a point of degree 1.
+func (a *aggregate) stopAtSaturation(xs, grades []float64) {
+	if a.screened || a.reached < 1 || a.aggregation == fuzzy.Sum || a.height >= 1-fuzzy.Tie { // a curve may only have rounded to 1
+		return
+	}
+	for i, x := range xs {
+		switch {
+		case grades[i] < 1:
+		case a.output.Method == fuzzy.SmallestOfMaxima && x > a.whole.lo:
+			a.whole.hi = min(a.whole.hi, x)
+		case a.output.Method == fuzzy.LargestOfMaxima && x < a.whole.hi:
+			a.whole.lo = x
+		}
+	}
 }
 
 func (a *aggregate) mayBeHighest(degree float64) bool { return degree >= a.reached*(1-2*fuzzy.Tie) }

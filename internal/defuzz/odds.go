@@ -20,7 +20,7 @@ import (
 type oddsTable struct {
 	*Defuzzifier
 	against     map[*term]row // b
-	areas, arms []float64 // the weights of the nodes for the area, and for the first moment
+	areas, arms []float64     // the weights of the nodes for the area, and for the first moment
 }
 
 // A cellNode is a node of the rule on 0..1.

@@ -7,9 +7,11 @@ import (
 // A panel is the interval between two breakpoints, while it is being judged.
 type panel struct {
 	part
-	ceiling float64 // of the aggregate, or 1 if none is known
-	decay   float64 // the most that each Legendre coefficient is of the one before, or 1
-	shown   float64 // decay to the power of the last but one coefficient
+	ceiling   float64 // of the aggregate, or 1 if none is known
+	saturated gaps    // in which it is surely 1
+	crossings int     // counts those that addCreases has seen
+	decay     float64 // the most that each Legendre coefficient is of the one before, or 1
+	shown     float64 // decay to the power of the last but one coefficient
 }
 
 // A verdict says what to do with a panel.
@@ -31,7 +33,7 @@ func (a *aggregate) addPanels(s *stretch, edges []float64, nodes, depth int) {
 	panels := a.panels[start:]
 	for i := range panels {
 		p := &panels[i]
-		p.Lo, p.Hi, p.Linear, p.rule, p.ceiling, p.decay = edges[i], edges[i+1], false, endsAndBounds, 1, 1
+		p.Lo, p.Hi, p.Linear, p.rule, p.ceiling, p.saturated, p.decay = edges[i], edges[i+1], false, endsAndBounds, 1, 0, 1
 	}
 	if depth == 0 && !a.screened && (a.maySaturate || a.maxima && len(panels) > 8) {
 		a.settlePanels(s, panels)
@@ -110,7 +112,7 @@ func (a *aggregate) refine(from *stretch, p *panel, v verdict, start, depth int)
 	case splitAtCreases:
 		slices.Sort(a.edges[start:])
 		a.edges, nodes = append(a.edges[:start+len(slices.Compact(a.edges[start:]))], hi), 0
-		if a.dissect(p, a.edges[start:]) {
+		if a.dissect(from, p, a.edges[start:]) {
 			return
 		}
 	case gradeLeft:

@@ -53,7 +53,9 @@ func (a *aggregate) addPolyline(s *stretch, edges []float64) {
 		lo, sum, count := edges[i], line{s.base, s.base}, 0
 		a.lines = append(a.lines[:0], sum)
 		for k := range s.groups {
-			if l, n := s.groups[k].line(lo, hi); n > 0 {
+			if g := &s.groups[k]; hi <= g.lo || g.hi <= lo {
+				continue
+			} else if l, n := g.line(lo, hi); n > 0 {
 				a.lines, sum, count = append(a.lines, l), line{sum.left + l.left, sum.right + l.right}, count+n
 			}
 		}

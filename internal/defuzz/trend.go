@@ -36,7 +36,10 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 			}
 			continue
 		}
-		if shown += len(g.strengths) + g.strengths[0].count - 1; a.unclipped == fuzzy.Max {
+		if shown += len(g.strengths) + g.strengths[0].count - 1; full && shown > 1 && (a.jumps || a.creased) {
+			return false, false
+		}
+		if a.unclipped == fuzzy.Max {
 			if implied < leading {
 				continue
 			}
@@ -55,7 +58,7 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 		}
 	}
 	// The degree 1 is a plateau, unless all that brings it there is a curve that rounds to 1.
-	if full && (level >= 1 || curved < 1-fuzzy.Tie || (a.jumps || a.creased) && shown > 1) {
+	if full && (level >= 1 || curved < 1-fuzzy.Tie) {
 		return false, false
 	}
 	if fading && rises != falls {

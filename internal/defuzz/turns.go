@@ -16,13 +16,7 @@ type slopedPart struct {
 
 // sign returns that of the aggregate's slope at a node, or 0 if it is in doubt.
 func (p *slopedPart) sign(node int) int {
-	switch slope := p.slopes[node]; {
-	case slope > p.doubt:
-		return 1
-	case slope < -p.doubt:
-		return -1
-	}
-	return 0
+	return int(bit(p.slopes[node] > p.doubt)) - int(bit(p.slopes[node] < -p.doubt))
 }
 
 // surelyTurns reports whether the aggregate both rises and falls, beyond doubt and by a margin.
@@ -55,7 +49,8 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
 	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum
 	tilt := float64(100+a.count) * fuzzy.Tie * most // that conclusions too low to count can give
-	if (depth == 0 && !p.surelyTurns(tilt) || nearsOne && least > nearlyOne) && a.addByTrend(&p.Piece, depth == 0) {
+	sags := y.middle() < p.Bottom()-tilt-noise      // as between two full peaks
+	if (depth == 0 && !p.surelyTurns(tilt) || nearsOne && least > nearlyOne) && a.addByTrend(&p.Piece, depth == 0 && !sags) {
 		return
 	}
 	isPartlyNearOne := nearsOne && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
@@ -89,13 +84,30 @@ func (a *aggregate) saturatesAt(degree float64) bool {
 	return a.creased && degree > 1-fuzzy.Tie && a.height < 1-fuzzy.Tie
 }
 
-// closeIn adds as slopes the runs of nodes that surely rise or fall, and samples the
-// others anew. A turn can also hide just inside either end, beside a cusp.
-func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
-	nodes, last := p.rule.nodes, len(p.y)-1
-	mayTurnAfter := func(i int) bool {
-		return i == 0 && !a.saturatesAt(p.Left) || i+1 == last && !a.saturatesAt(p.Right) || p.sign(i) == 0 || p.sign(i) != p.sign(i+1)
+// mayTurnIn returns the gaps of a part in which the aggregate may turn. A turn can also hide just inside
+// either end, beside a cusp, unless the aggregate climbs to 1 there.
+func (a *aggregate) mayTurnIn(p *slopedPart) (turns gaps) {
+	last := len(p.y) - 1
+	for i := last - 1; i >= 0; i-- {
+		turns = turns<<1 | gaps(bit(p.sign(i)*p.sign(i+1) <= 0))
 	}
+	judgeEnd := func(end, inner, outwards int) {
+		gap := between(min(end, inner), max(end, inner))
+		if p.y[end] >= 1-calculus.Roundoff && p.y[inner] < nearlyOne && p.sign(inner) == outwards && a.aggregation != fuzzy.Sum && a.height >= 1 {
+			turns &^= gap
+		} else if !a.saturatesAt(p.y[end]) {
+			turns |= gap
+		}
+	}
+	judgeEnd(0, 1, -1)
+	judgeEnd(last, last-1, 1)
+	return turns
+}
+
+// closeIn adds as slopes the runs of nodes that surely rise or fall, and samples the others anew.
+func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
+	nodes, last, turns := p.rule.nodes, len(p.y)-1, a.mayTurnIn(p)
+	mayTurnAfter := func(i int) bool { return turns.hasAll(between(i, i+1)) }
 	for i, j := 0, 0; i < last; i = j {
 		top, steepest := p.y[i], math.Abs(p.slopes[i])
 		for j < last && mayTurnAfter(j) == mayTurnAfter(i) {
@@ -105,7 +117,7 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 		run := fuzzy.Piece{Lo: p.position(nodes[i]), Hi: p.position(nodes[j]), Left: p.y[i], Right: p.y[j]}
 		switch length := nodes[j] - nodes[i]; {
 		case !mayTurnAfter(i):
-			a.addSlope(&run, p.sign(i) > 0)
+			a.addSlope(&run, p.sign(max(i, 1)) > 0)
 		case !a.mayBeHighest(top + (steepest+p.doubt)*min(length/2, 0.25) + 64*p.roughness):
 		case length > 1:
 			a.resample(from, run.Lo, calculus.Middle(run.Lo, run.Hi), depth)
