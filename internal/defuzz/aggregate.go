@@ -93,9 +93,13 @@ type part struct {
 
 // byIntegration is the solver that serves every output.
 func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
-	a, lift := &s.aggregate, liftFor(d.height(strengths))
+	a, lift := &s.aggregate, 1.0
 	if !a.load(d, strengths, lift) {
 		return math.NaN()
+	}
+	if liftFor(a.height) != 1 {
+		lift = liftFor(d.height(strengths))
+		a.load(d, strengths, lift)
 	}
 	if a.maxima {
 		points := d.pointsFor(strengths, s)

@@ -175,10 +175,10 @@ func (d *Defuzzifier) chooseSolver() Solver {
 	case !d.hasTables():
 	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
 		return d.byPoints
-	case o.Method == fuzzy.Bisector && (!d.isStraight() || d.levels() != nil):
-		if whole := d.areaTable(); whole != nil {
-			return newSlabs(d, whole).bisector
-		}
+	case o.Method == fuzzy.Bisector && d.levels() != nil:
+		return newLevelTree(d.levels()).bisector
+	case o.Method == fuzzy.Bisector && d.isEnvelope() && !d.isStraight():
+		return newCurveEnvelope(d).bisector
 	case o.Method != fuzzy.Centroid:
 	case d.isEnvelope() && d.isStraight():
 		return newLineEnvelope(d).centroid

@@ -134,37 +134,37 @@ func (c *cell) greatestRatios() (ratios []float64) {
 }
 
 func (e *curveEnvelope) centroid(strengths []float64, s *Scratch) float64 {
-	return e.tabulated(e.total(strengths, s), e.least, strengths, s)
-}
-
-func (e *curveEnvelope) total(strengths []float64, s *Scratch) (total calculus.Moments) {
+	var total calculus.Moments
 	for _, w := range strengths {
 		total.Area += 0 * w // passes on a NaN
 	}
 	for i := range e.cells {
-		c, leader, greatest := &e.cells[i], 0, 0.0
-		for j := range c.arcs {
-			if area := strengths[c.arcs[j].term] * c.arcs[j].whole.Area; area > greatest {
-				leader, greatest = j, area
-			}
-		}
-		if greatest == 0 {
-			continue
-		}
-		lead := strengths[c.arcs[leader].term]
-		s.arcs = append(s.arcs[:0], &c.arcs[leader])
-		for j, ratio := range e.ratios[i][leader*len(c.arcs):][:len(c.arcs)] {
-			if strengths[c.arcs[j].term]*ratio > lead && j != leader {
-				s.arcs = append(s.arcs, &c.arcs[j])
-			}
-		}
-		if len(s.arcs) == 1 {
-			total = total.Plus(c.arcs[leader].whole.Times(lead))
-		} else {
-			total = total.Plus(e.envelopeMoments(s.arcs, strengths, c.lo, c.hi, 0))
+		total = total.Plus(e.cellMoments(i, strengths, s))
+	}
+	return e.tabulated(total, e.least, strengths, s)
+}
+
+func (e *curveEnvelope) cellMoments(i int, strengths []float64, s *Scratch) calculus.Moments {
+	c, leader, greatest := &e.cells[i], 0, 0.0
+	for j := range c.arcs {
+		if area := strengths[c.arcs[j].term] * c.arcs[j].whole.Area; area > greatest {
+			leader, greatest = j, area
 		}
 	}
-	return total
+	if greatest == 0 {
+		return calculus.Moments{}
+	}
+	lead := strengths[c.arcs[leader].term]
+	s.arcs = append(s.arcs[:0], &c.arcs[leader])
+	for j, ratio := range e.ratios[i][leader*len(c.arcs):][:len(c.arcs)] {
+		if strengths[c.arcs[j].term]*ratio > lead && j != leader {
+			s.arcs = append(s.arcs, &c.arcs[j])
+		}
+	}
+	if len(s.arcs) == 1 {
+		return c.arcs[leader].whole.Times(lead)
+	}
+	return e.envelopeMoments(s.arcs, strengths, c.lo, c.hi, 0)
 }
 
 // envelopeMoments integrates the highest of some scaled arcs, dividing lo..hi

@@ -74,11 +74,11 @@ func (d *Defuzzifier) chooseLevels() *levels {
 }
 
 func (l *levels) centroid(strengths []float64, s *Scratch) float64 {
-	return l.tabulated(l.total(strengths, s), l.least, strengths, s)
+	return l.tabulated(l.total(strengths), l.least, strengths, s)
 }
 
 // total returns the moments of the aggregate.
-func (l *levels) total(strengths []float64, _ *Scratch) calculus.Moments {
+func (l *levels) total(strengths []float64) calculus.Moments {
 	if l.output.Aggregation == fuzzy.Max {
 		return l.underMax(strengths)
 	}

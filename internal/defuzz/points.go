@@ -101,12 +101,8 @@ func (t *pointTable) fillRows(d *Defuzzifier) *pointTable {
 		all := t.degrees[start:][:len(t.xs)]
 		if d.output.Samples != nil && d.moving {
 			terms[i].degrees(all, t.xs)
-		} else { // as the pieces have them, to the last bit
-			for j, x := range t.xs {
-				if all[j] = terms[i].shape.At(x); terms[i].implication == fuzzy.Drastic && d.output.Samples == nil {
-					all[j] = terms[i].unrounded(x, all[j])
-				}
-			}
+		} else {
+			terms[i].atPoints(all, t.xs, d.output.Samples == nil)
 		}
 		end := 0
 		for j, degree := range all {
@@ -121,6 +117,22 @@ func (t *pointTable) fillRows(d *Defuzzifier) *pointTable {
 		row.degrees = t.degrees[start:]
 	}
 	return t
+}
+
+// atPoints sets dst to the degrees at some ascending positions, as the pieces have them, to the
+// last bit. Unless they are samples, the positions are exact.
+func (t *term) atPoints(dst, xs []float64, exact bool) {
+	pieces := t.pieces
+	for i, x := range xs {
+		for len(pieces) > 1 && pieces[0].Hi <= x {
+			pieces = pieces[1:]
+		}
+		if exact && len(pieces) > 0 && pieces[0].Lo < x && x < pieces[0].Hi && pieces[0].IsEmpty() && pieces[0].Linear {
+			dst[i] = 0
+		} else if dst[i] = t.shape.At(x); exact && t.implication == fuzzy.Drastic {
+			dst[i] = t.unrounded(x, dst[i])
+		}
+	}
 }
 
 // lift returns the factor that keeps the digits of the grades.

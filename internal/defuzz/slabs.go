@@ -7,69 +7,80 @@ import (
 	"github.com/fzl-lang/fzl/internal/calculus"
 )
 
-// slabs finds the bisector of curved terms by a binary search over tables of areas.
-// Each table gives the area in the left half of what remains of the range. Only
-// the slab that is left at the end is traced by the general method.
-type slabs struct {
-	*Defuzzifier
-	whole areaTable
-	left  [1 << slabDepth]func() areaTable // of the nodes of a binary tree, whose root is 1
+// A slab is a part of the range that holds the bisector. Tables of areas find it, and then
+// only that part is traced by the general method.
+type slab struct {
+	lo, hi      float64
+	area, total float64 // of the aggregate in it, and in the whole range
+	rest        float64 // the part of its area that lies left of the bisector
 }
 
-const slabDepth = 3
-
-// An areaTable gives the moments of an aggregate.
-type areaTable interface {
-	total(strengths []float64, s *Scratch) calculus.Moments
-}
-
-// areaTable returns the table that serves the operators, or nil.
-func (d *Defuzzifier) areaTable() areaTable {
-	if l := d.levels(); l != nil {
-		return l
+// bisectorIn finishes a bisector from its slab.
+func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float64 {
+	a := &s.aggregate
+	if in.total >= d.leastArea(curveFloor) && a.load(d, strengths, 1) {
+		a.whole.lo, a.whole.hi = in.lo, in.hi
+		if a.trace(math.Abs(in.area) * d.unit); a.total.Area > 0 {
+			// The tables are not precise enough for a bisector that lies where the aggregate is low.
+			if x, degree := a.quantile(calculus.Clamp(in.rest*d.unit/a.total.Area, 0, 1)); degree > 0.4*in.total*d.unit {
+				return x
+			}
+		}
 	}
-	if d.isEnvelope() {
-		return newCurveEnvelope(d)
-	}
-	return nil
+	return d.byIntegration(strengths, s)
 }
 
-func newSlabs(d *Defuzzifier, whole areaTable) *slabs {
-	s := &slabs{Defuzzifier: d, whole: whole}
+// bisector takes a cell for its slab.
+func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
+	areas, total := resized(s.implied, len(e.cells)), 0.0
+	for i := range areas {
+		areas[i] = e.cellMoments(i, strengths, s).Area
+		total += areas[i]
+	}
+	s.implied = areas
+	i, rest := 0, total/2
+	for ; i < len(areas)-1 && areas[i] < rest; i++ {
+		rest -= areas[i]
+	}
+	return e.bisectorIn(slab{e.cells[i].lo, e.cells[i].hi, areas[i], total, rest}, strengths, s)
+}
+
+// A levelTree finds a slab by binary search. Each node's tables give the area in the
+// left half of what remains of the range.
+type levelTree struct {
+	whole *levels
+	left  [1 << treeDepth]func() *levels // the root is 1
+}
+
+const treeDepth = 3
+
+func newLevelTree(whole *levels) *levelTree {
+	t := &levelTree{whole: whole}
 	var add func(node int, lo, hi float64)
 	add = func(node int, lo, hi float64) {
-		if node >= len(s.left) {
+		if node >= len(t.left) {
 			return
 		}
-		half := d.output
+		half := whole.output
 		half.Low, half.High = lo, calculus.Middle(lo, hi)
-		s.left[node] = sync.OnceValue(func() areaTable { return New(half).areaTable() })
+		t.left[node] = sync.OnceValue(func() *levels { return New(half).levels() })
 		add(2*node, lo, half.High)
 		add(2*node+1, half.High, hi)
 	}
-	add(1, d.output.Low, d.output.High)
-	return s
+	add(1, whole.output.Low, whole.output.High)
+	return t
 }
 
-func (s *slabs) bisector(strengths []float64, scratch *Scratch) float64 {
-	total, a := s.whole.total(strengths, scratch).Area, &scratch.aggregate
-	if !(total >= s.leastArea(curveFloor)) || liftFor(s.height(strengths)) != 1 || !a.load(s.Defuzzifier, strengths, 1) {
-		return s.byIntegration(strengths, scratch)
-	}
-	rest, area := total/2, total
-	for node := 1; node < len(s.left); {
-		middle := calculus.Middle(a.whole.lo, a.whole.hi)
-		if left := s.left[node]().total(strengths, scratch).Area; rest <= left {
-			node, a.whole.hi, area = 2*node, middle, left
+func (t *levelTree) bisector(strengths []float64, s *Scratch) float64 {
+	total := t.whole.total(strengths).Area
+	in := slab{t.whole.output.Low, t.whole.output.High, total, total, total / 2}
+	for node := 1; node < len(t.left) && total > 0; {
+		middle := calculus.Middle(in.lo, in.hi)
+		if left := t.left[node]().total(strengths).Area; in.rest <= left {
+			node, in.hi, in.area = 2*node, middle, left
 		} else {
-			node, a.whole.lo, area, rest = 2*node+1, middle, area-left, rest-left
+			node, in.lo, in.area, in.rest = 2*node+1, middle, in.area-left, in.rest-left
 		}
 	}
-	// The tables are not precise enough for a bisector that lies where the aggregate is low.
-	if a.trace(math.Abs(area) * s.unit); a.total.Area > 0 {
-		if x, degree := a.quantile(calculus.Clamp(rest*s.unit/a.total.Area, 0, 1)); degree > 0.4*total*s.unit {
-			return x
-		}
-	}
-	return s.byIntegration(strengths, scratch)
+	return t.whole.bisectorIn(in, strengths, s)
 }

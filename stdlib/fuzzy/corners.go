@@ -95,13 +95,14 @@ func (s *surveyor) findKink(lo, hi float64) (from, to float64, found bool) {
 	for step := range 4 {
 		run, left, right := (hi-lo)/16, s.at(lo), s.at(hi)
 		before, after := s.at(lo+run)-left, right-s.at(hi-run)
+		last := x
 		if x = lo + run*(right-16*after-left)/(before-after); step == 0 {
 			firstTurn = math.Abs(before-after) / run
 		}
 		if !(lo+run < x && x < hi-run && math.Abs(before-after)/run > firstTurn/2) {
 			return 0, 0, false
 		}
-		if run < 1e4*s.grain(lo, hi) {
+		if run < 1e4*s.grain(lo, hi) || step > 0 && math.Abs(x-last) <= s.grain(lo, hi) { // as at once between two lines
 			break
 		}
 		if lo, hi = x-run/8, x+run/8; step == 0 { // the first tangents are far from the kink, and curvature leads them astray
