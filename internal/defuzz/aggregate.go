@@ -15,12 +15,15 @@ import (
 // term crosses a crease of the implication, so those breakpoints are found first
 // (breakpoints.go). The panels between them are sampled at Gauss-Lobatto nodes
 // (sample.go). A panel is divided where its samples show a crease of the aggregation
-// (creases.go), or else if they are too rough to integrate (panels.go). That last
+// (creases.go, dissect.go), or else if they are too rough to integrate (panels.go). That last
 // test knows nothing of shapes or norms, so what the breakpoints miss costs time and
 // not accuracy. Nor can a narrow term hide between the nodes: each conclusion is
-// monotone on a panel, whose ends are nodes. Straight terms under the usual norms
-// need less: where all are lines nothing is sampled (polyline.go), and where all are
-// ratios of polynomials their poles say how many nodes will do (poles.go).
+// monotone on a panel, whose ends are nodes.
+//
+// Straight terms under the usual norms need less. Where all are lines or ratios of two lines,
+// nothing is sampled (polyline.go, hyperbola.go). Where all are ratios of polynomials, their poles
+// say how many nodes will do (poles.go). Maxima need only the highest parts, which bounds
+// pick out beforehand (screen.go).
 //
 // A long list of breakpoints is halved first (divide.go). Each half keeps only the
 // conclusions that vary and show in it (stretch.go), which keeps the work from growing
@@ -30,11 +33,11 @@ import (
 type aggregate struct {
 	*Defuzzifier
 	aggregation         fuzzy.SNorm
-	unclipped           fuzzy.SNorm   // the aggregation as it is below its saturation, if that is known
-	join, joinUnclipped degree.Binary // those two, on columns
-	creased, jumps      bool          // whether the aggregation has creases, and whether it jumps
-	maxima              bool          // whether the method seeks them
-	screened            bool
+	unclipped           fuzzy.SNorm          // the aggregation as it is below its saturation, if that is known
+	join, joinUnclipped degree.Binary        // those two, on columns
+	creased, jumps      bool                 // whether the aggregation has creases, and whether it jumps
+	maxima              bool                 // whether the method seeks them
+	screened            bool                 // whether bounds on cells say where they may be
 	divisor             func(w float64) line // if straight terms can be taken as hyperbolas
 
 	// What load finds out about the conclusions.
@@ -84,10 +87,10 @@ type part struct {
 	fuzzy.Piece
 	moments calculus.Moments
 
-	// A curved part is cut from a frame, on which it has been sampled by a rule or is a sum of hyperbolas.
+	// A curved part is the whole or some of a frame, on which it has been sampled or is a sum of hyperbolas.
 	frame        [2]float64
-	rule         *lobatto
-	first, count int // its samples in a.values, or else its place in a.hyperbolas
+	rule         *lobatto // nil unless it was sampled
+	first, count int      // its samples in a.values, or else its place in a.hyperbolas
 	roughness    float64
 }
 
@@ -115,6 +118,9 @@ func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
 	return d.inRange(d.centroid(a.total))
 }
 
+// straightPrecision is that of an area under straight terms.
+const straightPrecision = 1e-13
+
 // trace finds the parts, with an error that is small beside their area, and
 // beside the area given if that is less.
 func (a *aggregate) trace(area float64) {
@@ -127,8 +133,6 @@ func (a *aggregate) trace(area float64) {
 		a.traceTo(2e-7, area)
 	}
 }
-
-const straightPrecision = 1e-13
 
 // aim sets the precision, and guesses the area that it is relative to, which is at most the one given.
 func (a *aggregate) aim(precision, area float64) {

@@ -106,8 +106,7 @@ func (a *aggregate) creaseTolerance(jumps bool) float64 {
 		return max(300*a.precision, calculus.Roundoff)
 	case a.straight:
 		return calculus.Roundoff
-	}
-	if a.maxima {
+	case a.maxima: // a sum may cross 1 at a very shallow angle
 		return 1e-13
 	}
 	return max(min(a.precision/1000, 1e-11), calculus.Roundoff)

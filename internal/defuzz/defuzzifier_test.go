@@ -119,6 +119,32 @@ func TestFullPeakIsTheMaximumBesideAnySlope(t *testing.T) {
 	}
 }
 
+func TestDipBetweenFullPeaksIsNoPlateau(t *testing.T) {
+	for _, aggregation := range []fuzzy.SNorm{fuzzy.ProbabilisticSum, fuzzy.EinsteinSum, fuzzy.HamacherSum} {
+		for second := 4.1; second < 6; second += 0.1 {
+			o := outputOf([]fuzzy.Shape{shape("gaussian", 4, 2.6), shape("gaussian", second, 0.5)}, fuzzy.Product, aggregation, fuzzy.MeanOfFirstMaxima)
+			if got := New(o).Value([]float64{1, 1}, &Scratch{}); !near(got, 4, 1e-5) {
+				t.Errorf("%v, with the second peak at %v: got %v, want 4", aggregation, second, got)
+			}
+		}
+	}
+}
+
+func TestSorterAgreesWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var s sorter
+	for n := range 130 {
+		got := make([]float64, n)
+		for i := range got {
+			got[i] = math.Ldexp(float64(random.IntN(9)-4), random.IntN(3)*900-1000)
+		}
+		want := slices.Sorted(slices.Values(got))
+		if s.sort(got); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestFadingTailLeavesAPlateau(t *testing.T) {
 	o := outputOf([]fuzzy.Shape{shape("rectangle", 10, 30), shape("gaussian", 4.5, 1)}, fuzzy.Min, fuzzy.ProbabilisticSum, fuzzy.LargestOfMaxima)
 	if got := Once(o, []float64{0.9999, 0.5}); got != 30 { // the tail adds 3e-11 at 10

@@ -11,11 +11,13 @@
 //
 //   - a centroid under Min implication and Max, or Min or Product and Sum (levels.go)
 //   - a centroid under Product and Max (envelope.go)
-//   - most of the way to a bisector of curves, under any of those (slabs.go)
+//   - most of the way to a bisector, under any of those (slabs.go)
+//   - a centroid of straight terms under Hamacher's product and sum (odds.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
 //
-// batch.go reads the tables of straight terms for many rows at a time. A closed
-// form hands an aggregate that is too low for its tables to the general
-// method. enclose.go bounds a value over intervals of strengths.
+// BoundedSum and NilpotentMax use those of Sum and Max while their rules are too weak to
+// saturate. batch.go reads the tables of straight terms for many rows at a time. A closed
+// form hands an aggregate that is too low for its tables to the general method. enclose.go
+// bounds a value over intervals of strengths.
 package defuzz

@@ -10,7 +10,7 @@ import (
 // A hyperbola is the ratio of two lines, which is what Einstein's and Hamacher's products
 // make of a straight term. Under a weak rule the second has a pole just beyond the term's foot,
 // and quadrature needs many nodes for that. But the integral is a logarithm, and two hyperbolas
-// cross where a quadratic is 0. So under the linearAggregations nothing needs to be sampled.
+// cross where a quadratic is 0. So under Max, Sum and their saturating forms nothing needs to be sampled.
 type hyperbola struct{ above, below line }
 
 // divisors gives, for those implications, the line in the degree that divides its product with a strength.
@@ -56,6 +56,7 @@ func (h hyperbola) integrate() (mean, skew float64) {
 	return mean, side * (2*(near*i1+rise*i2) - mean)
 }
 
+// seriesInverses are the coefficients of the power series of i2, the last first.
 var seriesInverses = [...]float64{1. / 16, 1. / 15, 1. / 14, 1. / 13, 1. / 12, 1. / 11, 1. / 10, 1. / 9, 1. / 8, 1. / 7, 1. / 6, 1. / 5, 1. / 4, 1. / 3}
 
 // crossing returns a share strictly between two others at which h meets g. It is the

@@ -119,6 +119,7 @@ func (r *lobatto) cutAt(u float64, storage []float64) (basis, weights []float64)
 	return basis, weights
 }
 
+// unitAmongZeros has every unit vector as a slice.
 var unitAmongZeros = [2 * mostNodes]float64{mostNodes: 1}
 
 // graded returns the rule in the logarithm of the distance from a point that lies

@@ -8,8 +8,8 @@ import (
 type panel struct {
 	part
 	ceiling   float64 // of the aggregate, or 1 if none is known
-	saturated gaps    // in which it is surely 1
-	crossings int     // counts those that addCreases has seen
+	saturated gaps    // between its nodes, in which the aggregate is surely 1
+	crossings int     // grows with each that addCreases sees
 	decay     float64 // the most that each Legendre coefficient is of the one before, or 1
 	shown     float64 // decay to the power of the last but one coefficient
 }
@@ -87,7 +87,7 @@ func (a *aggregate) chooseRules(s *stretch, panels []panel, least int) {
 	for i := range s.groups {
 		if g := &s.groups[i]; g.linear {
 			density = maxDegree(density, 6.5*g.steepness)
-		} else {
+		} else { // the implication bends the term further
 			density = maxDegree(density, 8.5*g.steepness)
 		}
 	}

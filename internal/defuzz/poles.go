@@ -107,6 +107,7 @@ type poleRule struct {
 	share, decay, shown float64
 }
 
+// poleRules has the shortest first.
 var poleRules = func() (all []poleRule) {
 	add := func(r *lobatto, decay float64) {
 		all = append(all, poleRule{r, (decay+1/decay)/4 - 0.5, decay, power(decay, len(r.nodes)-2)})

@@ -105,7 +105,7 @@ func TestRareCasesAgreeWithTheReference(t *testing.T) {
 	for seed, rules := range map[int]int{2638: 120, 4365: 7, 9914: 3, 16700: 60, 25399: 20, 47298: 4, 65286: 7, 147902: 4, 156945: 60, 243892: 60, 442713: 60, 843589: 60, 853914: 60, 1125405: 7, 1184766: 3} {
 		checkModel(t, fmt.Sprint("seed ", seed), reference.Random(seed, rules))
 	}
-	for seed, rules := range map[int]int{3025: 14, 13708: 24, 18277: 4, 612790: 5} {
+	for seed, rules := range map[int]int{3025: 14, 13708: 24, 18277: 4, 612790: 5, 26797: 60} {
 		checkModel(t, fmt.Sprint("typical seed ", seed), reference.Typical(seed, rules))
 	}
 }
@@ -153,9 +153,7 @@ func TestTabulatedBisectorAgreesWithTheReference(t *testing.T) {
 		for i := range m.Rules {
 			m.Rules[i].Implication, m.Rules[i].Strength = []string{"min", "product"}[seed/2%2], math.Pow(m.Rules[i].Strength, 0.02)
 		}
-		if !m.IsStraight() {
-			checkModel(t, fmt.Sprint("seed ", seed), m)
-		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }
 
@@ -275,6 +273,19 @@ func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 		if straight {
 			checkModel(t, fmt.Sprint("seed ", seed), m)
 		}
+	}
+}
+
+// Sums of curves pass 1 in many places, which hide each other's creases.
+func TestSaturatingCurvesAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(48) {
+		m := reference.Typical(seed, 14)
+		m.Aggregation, m.Method = []string{"nilpotent_max", "bounded_sum"}[seed%2], []string{"centroid", "mom", "bisector", "som"}[seed/2%4]
+		for i := range m.Rules {
+			m.Rules[i].Implication = []string{"einstein", "hamacher", "product"}[seed%3]
+			m.Rules[i].Strength = min(0.2+0.023*float64((seed+17*i)%37), 1)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }
 

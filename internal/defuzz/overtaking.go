@@ -1,0 +1,92 @@
+package defuzz
+
+import (
+	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/internal/kernel"
+	"github.com/fzl-lang/fzl/stdlib/fuzzy"
+)
+
+// mostCreases is as many as are sought in one panel. Any others show once it is divided.
+const mostCreases = 8
+
+// A contender is the samples in one panel of a conclusion under Max: that of the k-th
+// group, or the base, which stands for one more. Under BoundedSum the whole sum is the only one.
+type contender struct {
+	k int
+	y samples
+}
+
+// contenders returns the conclusions that are not 0 in a panel, the highest first.
+func (a *aggregate) contenders(p *panel, s *stretch, rows []row) []contender {
+	c, n := &a.columns, len(p.rule.nodes)
+	found := c.contenders[:0]
+	for k := range rows {
+		if r := &rows[k]; r.first <= p.first && p.first < r.first+len(r.values) {
+			found = append(found, contender{k, r.values[p.first-r.first:][:n]})
+		}
+	}
+	if s.base > 0 {
+		kernel.Affine(c.implied[:n], p.rule.nodes, 0, s.base)
+		found = append(found, contender{len(s.groups), c.implied[:n]})
+	}
+	for place := range min(len(found)-1, 2) { // the highest two hide most of the others
+		for i := place + 1; i < len(found); i++ {
+			if found[i].y.height() > found[place].y.height() {
+				found[place], found[i] = found[i], found[place]
+			}
+		}
+	}
+	c.contenders = found
+	return found
+}
+
+// conclusionAt evaluates what the k-th contender samples.
+func (s *stretch) conclusionAt(k int, x float64) float64 {
+	if k == len(s.groups) {
+		return s.base
+	}
+	g := &s.groups[k]
+	return g.implied(g.strongest(), g.shape.At(x))
+}
+
+// findOvertaking is judgeCreases for Max and NilpotentMax. It compares each conclusion with
+// those before it that show. All are monotone in a panel, so their ends settle most pairs.
+func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated bool) {
+	all, start := a.contenders(p, s, rows), len(a.edges)
+	shown, both := all[:min(len(all), 1)], a.columns.degrees[:len(p.rule.nodes)]
+	onlySumsMatter := a.maxima && a.jumps && a.reached >= 1
+	for _, other := range all[len(shown):] {
+		most, before := other.y.top(), p.crossings
+		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
+		crosses := func(c contender) bool {
+			if onlySumsMatter && max(most, c.y.top()) < 1-fuzzy.Tie {
+				return true // so that neither is taken to hide the other
+			}
+			kernel.Sub(both, c.y, other.y)
+			return a.addCreases(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) - s.conclusionAt(other.k, x) }, tolerance)
+		}
+		hidden := false
+		for _, c := range shown {
+			if a.jumps && p.ceiling >= 1 && most > 0 && most+c.y.top() >= 1-calculus.Roundoff {
+				kernel.Add(both, c.y, other.y)
+				if a.saturates(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) + s.conclusionAt(other.k, x) }) {
+					return true
+				}
+			}
+			hidden = hidden || most <= c.y.bottom() ||
+				other.y.first() <= c.y.first()+tolerance && other.y.last() <= c.y.last()+tolerance && other.y.middle() <= c.y.middle()+tolerance && !crosses(c)
+		}
+		for i := 0; i < len(shown) && !hidden; i++ {
+			crosses(shown[i])
+		}
+		if !hidden || p.crossings > before {
+			shown = append(shown, other)
+		}
+		if len(a.edges)-start > mostCreases {
+			shown = shown[:0]
+			break
+		}
+	}
+	a.columns.contenders = shown
+	return false
+}

@@ -1,0 +1,105 @@
+package defuzz
+
+import (
+	"slices"
+
+	"github.com/fzl-lang/fzl/stdlib/fuzzy"
+)
+
+// chooseSolver returns the quickest way that serves the output.
+func (d *Defuzzifier) chooseSolver() Solver {
+	o, terms := &d.output, d.terms()
+	switch {
+	case o.Samples != nil:
+		return d.byPoints
+	case o.Method.SeeksMaxima() && o.Aggregation == fuzzy.Max:
+		return d.byHighestTerms
+	case o.Aggregation == fuzzy.NilpotentMax && !d.moving:
+		return d.nilpotentSolver()
+	case !d.hasTables():
+	case o.Aggregation == fuzzy.BoundedSum && !o.Method.SeeksMaxima() && d.impliesOnly(fuzzy.Min, fuzzy.Product):
+		return d.boundedSolver()
+	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
+		return d.byPoints
+	case o.Method == fuzzy.Bisector && d.levels() != nil:
+		return newLevelTree(d.levels()).bisector
+	case o.Method == fuzzy.Bisector && d.isEnvelope() && !d.isStraight():
+		return newCurveEnvelope(d).bisector
+	case o.Method != fuzzy.Centroid:
+	case d.isEnvelope() && d.isStraight():
+		return newLineEnvelope(d).centroid
+	case d.isEnvelope():
+		return newCurveEnvelope(d).centroid
+	default:
+		if l := d.levels(); l != nil {
+			return l.centroid
+		}
+		if t := newOddsTable(d); t != nil {
+			return t.centroid
+		}
+	}
+	return d.byIntegration
+}
+
+// hasTables reports whether the terms stay as they are, and are defined throughout.
+func (d *Defuzzifier) hasTables() bool {
+	return !d.moving && !slices.ContainsFunc(d.terms(), func(t term) bool { return t.undefined })
+}
+
+// isTabularMax reports whether the aggregation is Max, each slot has a term of its
+// own, and few enough of those overlap for a table.
+func (d *Defuzzifier) isTabularMax() bool {
+	return d.output.Aggregation == fuzzy.Max && len(d.terms()) == len(d.termOf) && greatestOverlap(d.terms()) <= mostCurves
+}
+
+// isEnvelope reports whether the aggregate is an upper envelope of scaled terms that a table serves.
+func (d *Defuzzifier) isEnvelope() bool { return d.isTabularMax() && d.impliesOnly(fuzzy.Product) }
+
+// nilpotentSolver serves NilpotentMax, which is Max unless two strengths add up to 1.
+func (d *Defuzzifier) nilpotentSolver() Solver {
+	o := d.output
+	o.Aggregation, o.Slots = fuzzy.Max, make([]fuzzy.Slot, len(d.terms()))
+	for slot, term := range d.termOf {
+		o.Slots[term] = d.output.Slots[slot]
+	}
+	underMax := New(o)
+	return func(strengths []float64, s *Scratch) float64 {
+		s.merged = resized(s.merged, len(o.Slots))
+		clear(s.merged)
+		var first, second float64
+		for slot, w := range strengths {
+			s.merged[d.termOf[slot]] = max(s.merged[d.termOf[slot]], w)
+			first, second = maxDegree(first, w), maxDegree(second, minDegree(first, w))
+		}
+		if first+second < 1 {
+			return underMax.Value(s.merged, s.second())
+		}
+		return d.byIntegration(strengths, s)
+	}
+}
+
+// boundedSolver serves BoundedSum, which is Sum unless the strengths add up to more than 1.
+func (d *Defuzzifier) boundedSolver() Solver {
+	o := d.output
+	o.Aggregation = fuzzy.Sum
+	underSum := New(o)
+	return func(strengths []float64, s *Scratch) float64 {
+		total := 0.0
+		for _, w := range strengths {
+			total += w
+		}
+		if total <= 1 {
+			return underSum.Value(strengths, s.second())
+		}
+		return d.byIntegration(strengths, s)
+	}
+}
+
+// impliesOnly reports whether every slot has one of the given implications.
+func (d *Defuzzifier) impliesOnly(implications ...fuzzy.TNorm) bool {
+	return !slices.ContainsFunc(d.output.Slots, func(s fuzzy.Slot) bool { return !slices.Contains(implications, s.Implication) })
+}
+
+func (d *Defuzzifier) isStraight() bool {
+	return !slices.ContainsFunc(d.terms(), func(t term) bool { return !t.straight })
+}
