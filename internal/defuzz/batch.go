@@ -39,7 +39,7 @@ func (d *Defuzzifier) chooseColumnTable() columnTable {
 		return l
 	}
 	if d.isEnvelope() {
-		if e := newLineEnvelope(d); len(e.others) == 0 {
+		if e := d.lineEnvelope(); len(e.others) == 0 {
 			return e
 		}
 	}

@@ -18,13 +18,14 @@ type Defuzzifier struct {
 	termOf    []int   // for each slot
 	termsWith [][]int // for each shape
 
-	terms       func() []term
-	moments     func() []calculus.Moments // of each term, about the origin; the tables keep the unit of the range
-	points      func() *pointTable
-	encloser    func() *encloser
-	levels      func() *levels // nil unless they serve the operators
-	columnTable func() columnTable
-	solver      func() Solver
+	terms        func() []term
+	moments      func() []calculus.Moments // of each term, about the origin; the tables keep the unit of the range
+	points       func() *pointTable
+	encloser     func() *encloser
+	levels       func() *levels // nil unless they serve the operators
+	lineEnvelope func() *lineEnvelope
+	columnTable  func() columnTable
+	solver       func() Solver
 }
 
 // A Solver is one way to compute Value, chosen to suit an output.
@@ -143,6 +144,7 @@ func newDefuzzifier(o fuzzy.Output, moving bool) *Defuzzifier {
 	})
 	d.points = sync.OnceValue(func() *pointTable { return new(pointTable).fill(d, nil) })
 	d.levels, d.columnTable = sync.OnceValue(d.chooseLevels), sync.OnceValue(d.chooseColumnTable)
+	d.lineEnvelope = sync.OnceValue(func() *lineEnvelope { return newLineEnvelope(d) })
 	d.solver = sync.OnceValue(d.chooseSolver)
 	d.encloser = sync.OnceValue(func() *encloser { return newEncloser(d) })
 	return d

@@ -27,7 +27,7 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		return newCurveEnvelope(d).bisector
 	case o.Method != fuzzy.Centroid:
 	case d.isEnvelope() && d.isStraight():
-		return newLineEnvelope(d).centroid
+		return d.lineEnvelope().centroid
 	case d.isEnvelope():
 		return newCurveEnvelope(d).centroid
 	default:

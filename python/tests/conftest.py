@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -22,6 +23,12 @@ def command(tmp_path_factory):
         subprocess.run(["go", "build", "-buildvcs=false", "-o", built, "./cmd/fzl"], cwd=REPOSITORY, check=True)
         os.environ["FZL"] = str(built)
     return os.environ["FZL"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A shell's background job ignores Ctrl-C, and the tests that send one would wait for ever."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
