@@ -53,7 +53,7 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 		up, down = up>>i<<i, down>>i<<i
 	}
 	// f may also cross and be back by the next node. That takes a value near 0 where the samples
-	// turn or end, and the parabola through it and its neighbours says where to look.
+	// turn or end.
 	last := len(y) - 2
 	for turns := (rises^rises>>1)&(1<<last-2) | 1<<1 | 1<<last; turns != 0; turns &= turns - 1 {
 		i := bits.TrailingZeros64(turns)
@@ -62,13 +62,7 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 		if least := min(a, b, c); b > a && i > 1 || b > c && i < last || 2*least > max(a, c) || least < -tolerance || s.skipped.hasAll(between(i-1, i+1)) {
 			continue
 		}
-		xa, xb, xc := s.position(i-1), s.position(i), s.position(i+1)
-		before, after := (b-a)/(xb-xa), (c-b)/(xc-xb)
-		vertex := calculus.Middle(xa, xb) - before/(after-before)*(xc-xa)/2
-		if !(after > before && xa < vertex && vertex < xc) {
-			continue
-		}
-		if value := f(vertex); sign*value < -tolerance {
+		if vertex, value := s.dipAround(i, sign, f); sign*value < -tolerance {
 			for _, side := range [...]int{i - 1, i + 1} {
 				if sign*y[side] > tolerance {
 					appendRoot(vertex, value, side)
@@ -77,6 +71,32 @@ func (s *sampled) appendCrossings(xs []float64, f func(float64) float64, toleran
 		}
 	}
 	return xs
+}
+
+// dipAround returns the place beside a node where sign times f is least, and f there. That is the
+// vertex of a parabola through the samples or, if f is nearly 0 there, of one through nearer points.
+func (s *sampled) dipAround(i int, sign float64, f func(float64) float64) (x, value float64) {
+	lo, hi, y := s.position(i-1), s.position(i+1), s.values
+	if x = lowestOf(point{lo, sign * y[i-1]}, point{s.position(i), sign * y[i]}, point{hi, sign * y[i+1]}); !(lo < x && x < hi) {
+		return lo, y[i-1]
+	}
+	if value = f(x); sign*value < 0 || 20*sign*value > max(sign*y[i-1], sign*y[i+1]) {
+		return x, value
+	}
+	step := min((hi-lo)/32, x-lo, hi-x)
+	if near := lowestOf(point{x - step, sign * f(x-step)}, point{x, sign * value}, point{x + step, sign * f(x+step)}); lo < near && near < hi {
+		return near, f(near)
+	}
+	return x, value
+}
+
+// lowestOf returns the vertex of the parabola through three points in order, or NaN if it opens downwards.
+func lowestOf(a, b, c point) float64 {
+	before, after := (b.degree-a.degree)/(b.x-a.x), (c.degree-b.degree)/(c.x-b.x)
+	if !(after > before) {
+		return math.NaN()
+	}
+	return calculus.Middle(a.x, b.x) - before/(after-before)*(c.x-a.x)/2
 }
 
 // bit returns 1 for true and 0 for false, without a branch.

@@ -130,6 +130,26 @@ func TestDipBetweenFullPeaksIsNoPlateau(t *testing.T) {
 	}
 }
 
+// A sum that only just passes 1 does so between two nodes. Its top is found here by brute force.
+func TestNarrowSaturationIsFound(t *testing.T) {
+	gaussian := func(x, centre, width float64) float64 {
+		return math.Exp(-(x - centre) * (x - centre) / (2 * width * width))
+	}
+	for second := 11.0; second < 14; second += 0.25 {
+		want, top := 0.0, 0.0
+		for x := 10.0; x < second; x += 1e-4 {
+			if sum := gaussian(x, 10, 2) + 0.9*gaussian(x, second, 2.4); sum > top {
+				want, top = x, sum
+			}
+		}
+		o := outputOf([]fuzzy.Shape{shape("gaussian", 10, 2), shape("gaussian", second, 2.4)}, fuzzy.Product, fuzzy.NilpotentMax, fuzzy.MeanOfMaxima)
+		w := (1 + 1e-7) / top
+		if got := Once(o, []float64{w, 0.9 * w}); !near(got, want, 1e-4) {
+			t.Errorf("with the second peak at %v: got %v, want %v", second, got, want)
+		}
+	}
+}
+
 func TestSorterAgreesWithTheLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var s sorter
