@@ -72,24 +72,23 @@ func (a *aggregate) chooseRulesByPoles(s *stretch, panels []panel, least int) {
 				continue
 			}
 			near, run := a.poles(g, p), p.Width()/math.Abs(p.Rise())
-			before, after, around, matters := near.below*run, near.above*run, (near.around+p.Bottom())*run, 0.0
+			before, after, around, matters := near.below*run, near.above*run, (near.around+p.Bottom())*run, math.Inf(1)
 			if min(near.below, near.above) < 1 {
 				matters = a.nearestPole(g, run)
 			}
 			if p.Left > p.Right {
 				before, after = after, before
 			}
-			for ; i < len(panels) && panels[i].Lo < p.Hi; i++ {
-				if q, c := &panels[i], &a.clearances[i]; p.Lo <= q.Lo && q.Hi <= p.Hi {
-					fromLo, toHi := q.Lo-p.Lo, p.Hi-q.Hi
-					c.left, c.right = min(c.left, fromLo+before), min(c.right, toHi+after)
-					if p.Left > p.Right {
-						fromLo = toHi
-					}
-					if c.around = min(c.around, fromLo+around); matters > 0 {
-						c.matters = min(c.matters, matters)
-					}
+			for i < len(panels) && panels[i].Lo < p.Lo {
+				i++
+			}
+			for ; i < len(panels) && panels[i].Hi <= p.Hi; i++ {
+				c, fromLo, toHi := &a.clearances[i], panels[i].Lo-p.Lo, p.Hi-panels[i].Hi
+				c.left, c.right, c.matters = minDegree(c.left, fromLo+before), minDegree(c.right, toHi+after), minDegree(c.matters, matters)
+				if p.Left > p.Right {
+					fromLo = toHi
 				}
+				c.around = minDegree(c.around, fromLo+around)
 			}
 		}
 	}
