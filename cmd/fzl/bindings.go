@@ -1,12 +1,17 @@
 package main
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/table"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp"
 )
 
@@ -59,10 +64,25 @@ func parseBinding(program *interp.Program, name, text string) (interp.Value, err
 	return program.ParseValue(name, text)
 }
 
-// cutBinding splits NAME=VALUE, where the name may be in backquotes, and then may hold an = itself.
+// cutBinding splits an argument such as service=3, and drops the spaces around both sides.
 func cutBinding(arg string) (name, text string, ok bool) {
-	if name, text, ok = strings.Cut(arg, "`="); !ok || !strings.HasPrefix(arg, "`") {
-		name, text, ok = strings.Cut(arg, "=")
+	name, text, ok = shell.CutBinding(arg)
+	return shell.Name(strings.TrimSpace(name)), strings.TrimSpace(text), ok
+}
+
+// decodeBinding adds NAME=VALUE to a flag's map. Kong's own decoder knows nothing of backquotes.
+func decodeBinding(ctx *kong.DecodeContext, target reflect.Value) error {
+	var arg string
+	if err := ctx.Scan.PopValueInto("NAME=VALUE", &arg); err != nil {
+		return err
 	}
-	return strings.Trim(name, " `"), strings.TrimSpace(text), ok
+	name, text, ok := shell.CutBinding(arg)
+	if !ok {
+		return fmt.Errorf("%s is not of the form %s", table.Quote(arg), ctx.Value.Tag.PlaceHolder)
+	}
+	if target.IsNil() {
+		target.Set(reflect.MakeMap(target.Type()))
+	}
+	target.SetMapIndex(reflect.ValueOf(name), reflect.ValueOf(text))
+	return nil
 }

@@ -88,7 +88,7 @@ func (c *fuseCommand) Run(ctx context.Context, env *environment) error {
 	if err != nil {
 		return err
 	}
-	input := table.Input{Flags: c.Flags, Path: c.Reports, Renames: true, ChecksHeader: c.Layout.TellsHeader(frame)}
+	input := table.Input{Flags: c.Flags, Path: c.Reports, Renames: true, MapsSubsets: true, ChecksHeader: c.Layout.TellsHeader(frame)}
 	input.Want, input.Optional = c.Layout.Names(frame)
 	reader, err := env.openTable(ctx, input)
 	if err != nil {

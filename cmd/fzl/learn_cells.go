@@ -72,7 +72,7 @@ func (f *field) decide() error {
 	common := 10*f.words >= f.numbers+f.words
 	manyNumbers, manyWords := len(f.values) > fewValues, len(f.labels) > fewValues
 	repeat := f.words > len(f.labels) && f.numbers >= 2*len(f.values)
-	switch name := table.Quote(f.Name); {
+	switch name := table.ListItem(f.Name, f.index); {
 	case f.words == 0 && f.numbers > 0:
 		f.kind = numberCells
 	case manyWords && f.hasUnit():

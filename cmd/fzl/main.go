@@ -97,6 +97,7 @@ func execute(ctx context.Context, env *environment, args []string) error {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true, WrapUpperBound: 100}),
 		kong.Vars{"version": version()},
 		kong.WithHyphenPrefixedParameters(true),
+		kong.KindMapper(reflect.Map, kong.MapperFunc(decodeBinding)),
 		kong.BindFor(ctx),
 		kong.Bind(env),
 		kong.IgnoreFields(otherCommands(args)...),

@@ -7,13 +7,14 @@ import (
 
 	"github.com/fzl-lang/fzl/ast"
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/terminal"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp"
 	"github.com/fzl-lang/fzl/parser/formats"
 )
 
 // modelFlags change how a model is loaded. Commands embed them.
 type modelFlags struct {
-	Set        map[string]string `group:"Models" placeholder:"NAME=VALUE" mapsep:"none" help:"Replace the value of a constant 'let'."`
+	Set        map[string]string `group:"Models" placeholder:"NAME=VALUE" help:"Replace the value of a constant 'let'."`
 	From       formatFlag        `group:"Models" placeholder:"FORMAT" help:"Read the model as fis, fcl, fll or fzl, whatever its name ends in."`
 	LikeSource bool              `group:"Models" help:"Run a .fis, .fcl or .fll model as MATLAB, jFuzzyLogic or fuzzylite 6 does, with its sampling and its answer when no rule fires."`
 	Block      string            `group:"Models" placeholder:"NAME" help:"The function block of an .fcl file that has several."`
@@ -39,7 +40,7 @@ func (f modelFlags) options(ctx context.Context, env *environment) []interp.Opti
 	if f.LikeSource {
 		options = append(options, interp.LikeSource())
 	}
-	for name, expression := range f.Set {
+	for name, expression := range shell.Names(f.Set) {
 		options = append(options, interp.WithConstant(name, expression))
 	}
 	return options

@@ -23,7 +23,7 @@ type runCommand struct {
 	Input   string            `group:"Tables" short:"i" placeholder:"FILE" help:"Evaluate every row of a CSV, TSV, JSON Lines or .xlsx table; - is standard input."`
 	Output  string            `group:"Tables" short:"o" placeholder:"FILE" help:"Write the table of results here instead of to standard output."`
 	Format  table.Format      `group:"Tables" placeholder:"csv|tsv|jsonl|xlsx" enum:",csv,tsv,jsonl,xlsx" default:"" help:"The format of the results, if not that of --output's extension or of the input."`
-	Where   map[string]string `group:"Tables" placeholder:"COLUMN=TEXT" mapsep:"none" help:"Take only the rows with this cell."`
+	Where   map[string]string `group:"Tables" placeholder:"COLUMN=TEXT" help:"Take only the rows with this cell."`
 	Reasons int               `group:"Tables" placeholder:"N" help:"Add columns that name the N strongest rules of each row."`
 	Whole   bool              `group:"Tables" help:"Write each mass or fuzzy set in one column, as JSON, which 'fuse --mass' reads."`
 	table.Flags

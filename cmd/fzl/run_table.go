@@ -12,6 +12,7 @@ import (
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/rows"
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/table"
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/terminal"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp"
 )
 
@@ -33,7 +34,7 @@ func (c *runCommand) runTable(ctx context.Context, env *environment, program *in
 	env.reportAll(inputs.Absent())
 
 	run := &tableRun{runCommand: c, env: env, program: program, reader: reader, inputs: inputs, results: c.layout(program), problems: newProblemList(env)}
-	if run.where, err = bindWhere(reader, c.Where); err != nil {
+	if run.where, err = bindWhere(reader, shell.Names(c.Where)); err != nil {
 		return err
 	}
 	perform := run.extend

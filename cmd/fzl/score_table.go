@@ -12,6 +12,7 @@ import (
 
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/rows"
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/table"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp"
 	"github.com/fzl-lang/fzl/interp/learning"
 )
@@ -57,7 +58,7 @@ func (f truthFlags) open(ctx context.Context, env *environment, program *interp.
 		outputs = []string{f.Target}
 	case len(outputs) == 1:
 		input.Map = map[string]string{outputs[0]: f.Target}
-		maps.Copy(input.Map, f.Map)
+		maps.Copy(input.Map, shell.Names(f.Map))
 	default:
 		return nil, usagef("--target must be one of the outputs %s; --map OUTPUT=COLUMN gives one another column", strings.Join(outputs, ", "))
 	}

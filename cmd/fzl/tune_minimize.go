@@ -71,8 +71,8 @@ func (c *tuneCommand) checkKind() error {
 // parseVaried reads the items of --vary: a name, or NAME=LOW..HIGH.
 func parseVaried(items []string) (all []learning.Varied, err error) {
 	for _, item := range items {
-		name, span, hasRange := strings.Cut(item, "=")
-		varied := learning.Varied{Name: strings.TrimSpace(name)}
+		name, span, hasRange := cutBinding(item)
+		varied := learning.Varied{Name: name}
 		if hasRange {
 			low, high, _ := strings.Cut(span, "..")
 			if varied.Low, err = strconv.ParseFloat(strings.TrimSpace(low), 64); err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/chart"
 	"github.com/fzl-lang/fzl/cmd/fzl/internal/view"
+	"github.com/fzl-lang/fzl/internal/shell"
 	"github.com/fzl-lang/fzl/interp"
 )
 
@@ -52,7 +53,7 @@ func (c *viewCommand) Run(ctx context.Context, env *environment) error {
 	}
 	model := view.NewWatcher(path, func(options ...interp.Option) (*interp.Program, error) {
 		return c.compile(ctx, env, c.Model, options...)
-	}, view.Settings{Starts: starts, Until: c.Until, Constants: c.Set, Flags: c.loadingFlags(env)})
+	}, view.Settings{Starts: starts, Until: c.Until, Constants: shell.Names(c.Set), Flags: c.loadingFlags(env)})
 	if err := c.check(env, model); err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
-// Package shell spells the commands that fzl suggests, so that they can be pasted.
+// Package shell spells the commands that fzl suggests, so that they can be pasted, and reads
+// their NAME=VALUE arguments.
 package shell
 
 import (

@@ -77,7 +77,7 @@ func arguments(inputs value.Record) string {
 		if _, missing := v.(value.Undefined); missing {
 			v = value.Text("")
 		}
-		words[i] = shell.Quote(words[i] + "=" + v.String())
+		words[i] = shell.Quote(shell.Binding(words[i], v.String()))
 	}
 	return strings.Join(words, " ")
 }

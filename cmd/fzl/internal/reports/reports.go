@@ -83,8 +83,9 @@ func Read(ctx context.Context, r *table.Reader, frame *interp.Frame, layout Layo
 		return nil, err
 	}
 	if w := all.factors[weight]; w.isUsed && !slices.ContainsFunc(all.rules, evidence.Rule.Weighted) {
-		name := table.Quote(r.Columns()[w.column])
-		return nil, r.Errorf("column %s: %w; --ignore %s leaves it out", name, all.rules[0].CheckWeights(nil, 0), name)
+		header := r.Columns()[w.column]
+		return nil, r.Errorf("column %s: %w; --ignore %s leaves it out",
+			table.Quote(header), all.rules[0].CheckWeights(nil, 0), table.ListItem(header, w.column))
 	}
 	all.blameGaps()
 	all.Unused, err = all.checkUnused(r, frame)

@@ -108,7 +108,7 @@ func columnName(columns []string, column int) string {
 func (r *Reader) Column(name string) (int, error) {
 	column, err := r.OptionalColumn(name)
 	if err == nil && column < 0 {
-		err = r.noColumn(name, fmt.Sprintf("choose one with --map %s=COLUMN", shell.Quote(name)))
+		err = r.noColumn(name, "choose one with --map "+shell.Quote(shell.Binding(name, "COLUMN")))
 	}
 	return column, err
 }
@@ -133,8 +133,8 @@ func (r *Reader) OptionalColumn(name string) (int, error) {
 		return found[0], nil
 	}
 	first, second := found[0], found[1]
-	return -1, r.Errorf("columns %d (%s) and %d (%s) both match %s; choose one, as in --map %s=%d",
-		first+1, Quote(r.columns[first]), second+1, Quote(r.columns[second]), Quote(name), shell.Quote(name), first+1)
+	return -1, r.Errorf("columns %d (%s) and %d (%s) both match %s; choose one, as in --map %s",
+		first+1, Quote(r.columns[first]), second+1, Quote(r.columns[second]), Quote(name), shell.Quote(shell.Binding(name, strconv.Itoa(first+1))))
 }
 
 // matching returns the columns that fold to the same as name, except those that
@@ -147,6 +147,15 @@ func (r *Reader) matching(name string) (found []int) {
 		}
 	}
 	return found
+}
+
+// ListItem spells a column for a suggested flag that takes a list. It gives the column's
+// number where the header has a comma, or would not survive a terminal.
+func ListItem(header string, column int) string {
+	if !utf8.ValidString(header) || strings.ContainsFunc(header, func(r rune) bool { return r == ',' || !unicode.IsPrint(r) }) {
+		return strconv.Itoa(column + 1)
+	}
+	return shell.Quote(header)
 }
 
 // mapped returns the columns that the right side of a --map may mean.

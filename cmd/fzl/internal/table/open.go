@@ -8,10 +8,15 @@ import (
 	"io"
 	"os"
 	"sync/atomic"
+
+	"github.com/fzl-lang/fzl/internal/shell"
 )
 
 // Open opens a table and reads its header. Once ctx is done, every read fails.
 func Open(ctx context.Context, in Input) (*Reader, error) {
+	if !in.MapsSubsets {
+		in.Map = shell.Names(in.Map)
+	}
 	if err := errors.Join(in.Validate(), in.checkMap()); err != nil {
 		return nil, err
 	}

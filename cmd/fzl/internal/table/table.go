@@ -24,7 +24,7 @@ const (
 
 // Flags settle what a table leaves ambiguous. Commands embed them for kong.
 type Flags struct {
-	Map       map[string]string `group:"Tables" placeholder:"NAME=COLUMN" mapsep:"none" help:"Read NAME from this column, given by its header or its number."`
+	Map       map[string]string `group:"Tables" placeholder:"NAME=COLUMN" help:"Read NAME from this column, given by its header or its number."`
 	NoHeader  bool              `group:"Tables" help:"The table has no header. Its columns are column1, column2 and so on, unless --map names them."`
 	Header    int               `group:"Tables" placeholder:"LINE" help:"The line of the header, for one that looks like data, such as a row of years."`
 	Decimal   string            `group:"Tables" placeholder:"point|comma" help:"The decimal mark. The other one then separates thousands."`
@@ -79,6 +79,9 @@ type Input struct {
 	// Renames is for a caller that takes its names from the table. As with
 	// --no-header, --map may then give any name to a column, in place of its header.
 	Renames bool
+
+	// MapsSubsets is for a caller to whom those names are subsets, whose backquotes tell `a|b` from a|b.
+	MapsSubsets bool
 
 	// ChecksHeader is for a caller that refuses every name it does not expect,
 	// so that a row of data could not pass for the header.

@@ -13,18 +13,14 @@ import (
 func (s *state) command(q question) string {
 	words := []string{"fzl", "run", s.path}
 	for _, c := range s.Controls[:len(s.model.Inputs)] {
-		name := c.Name
-		if strings.HasPrefix(name, "-") || strings.Contains(name, "=") {
-			name = "`" + name + "`"
-		}
-		words = append(words, name+"="+q.text(c))
+		words = append(words, shell.Binding(c.Name, q.text(c)))
 	}
 	words = append(words, s.Flags...)
 	constants := make(map[string]string)
 	maps.Copy(constants, s.Constants)
 	maps.Copy(constants, s.movedConstants(q))
 	for _, name := range slices.Sorted(maps.Keys(constants)) {
-		words = append(words, "--set", name+"="+constants[name])
+		words = append(words, "--set", shell.Binding(name, constants[name]))
 	}
 	if s.Until != nil {
 		words = append(words, "--until", value.Number(*s.Until).String())
