@@ -16,13 +16,27 @@ type contender struct {
 	y samples
 }
 
-// contenders returns the conclusions that are not 0 in a panel, the highest first.
+// in returns the row's samples in a panel, or nil if it is 0 there.
+func (r *row) in(p *panel) samples {
+	if p.first < r.first || r.first+len(r.values) <= p.first {
+		return nil
+	}
+	return r.values[p.first-r.first:][:len(p.rule.nodes)]
+}
+
+// isRunnerUp reports whether the k-th group is the weaker of two conclusions about one term, as NilpotentMax
+// keeps them. It never shows, and it adds up to 1 with a third only where the next group does too.
+func (s *stretch) isRunnerUp(k int) bool {
+	return 0 <= k && k+1 < len(s.groups) && s.groups[k].term == s.groups[k+1].term
+}
+
+// contenders returns the conclusions that may show in a panel, the highest first.
 func (a *aggregate) contenders(p *panel, s *stretch, rows []row) []contender {
 	c, n := &a.columns, len(p.rule.nodes)
 	found := c.contenders[:0]
 	for k := range rows {
-		if r := &rows[k]; r.first <= p.first && p.first < r.first+len(r.values) {
-			found = append(found, contender{k, r.values[p.first-r.first:][:n]})
+		if y := rows[k].in(p); y != nil && !s.isRunnerUp(k) {
+			found = append(found, contender{k, y})
 		}
 	}
 	if s.base > 0 {
@@ -55,6 +69,24 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 	all, start := a.contenders(p, s, rows), len(a.edges)
 	shown, both := all[:min(len(all), 1)], a.columns.degrees[:len(p.rule.nodes)]
 	onlySumsMatter := a.maxima && a.jumps && a.reached >= 1
+	saturateTogether := func(c, d contender) bool {
+		if !a.jumps || p.ceiling < 1 || !(d.y.top() > 0 && c.y.top()+d.y.top() >= 1-calculus.Roundoff) {
+			return false
+		}
+		kernel.Add(both, c.y, d.y)
+		return a.saturates(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) + s.conclusionAt(d.k, x) })
+	}
+	runnersUp := a.columns.runnersUp[:0] // those that bring a crease
+	for _, c := range all {
+		if before := p.crossings; s.isRunnerUp(c.k-1) && rows[c.k-1].in(p) != nil {
+			weaker := contender{c.k - 1, rows[c.k-1].in(p)}
+			if saturateTogether(c, weaker) {
+				return true
+			} else if p.crossings > before {
+				runnersUp = append(runnersUp, weaker)
+			}
+		}
+	}
 	for _, other := range all[len(shown):] {
 		most, before := other.y.top(), p.crossings
 		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
@@ -67,11 +99,8 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 		}
 		hidden := false
 		for _, c := range shown {
-			if a.jumps && p.ceiling >= 1 && most > 0 && most+c.y.top() >= 1-calculus.Roundoff {
-				kernel.Add(both, c.y, other.y)
-				if a.saturates(p, both, func(x float64) float64 { return s.conclusionAt(c.k, x) + s.conclusionAt(other.k, x) }) {
-					return true
-				}
+			if saturateTogether(c, other) {
+				return true
 			}
 			hidden = hidden || most <= c.y.bottom() ||
 				other.y.first() <= c.y.first()+tolerance && other.y.last() <= c.y.last()+tolerance && other.y.middle() <= c.y.middle()+tolerance && !crosses(c)
@@ -83,10 +112,10 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 			shown = append(shown, other)
 		}
 		if len(a.edges)-start > mostCreases {
-			shown = shown[:0]
+			shown, runnersUp = shown[:0], runnersUp[:0]
 			break
 		}
 	}
-	a.columns.contenders = shown
+	a.columns.contenders, a.columns.runnersUp = append(shown, runnersUp...), runnersUp
 	return false
 }

@@ -298,3 +298,15 @@ func TestHyperbolasAgreeWithTheReference(t *testing.T) {
 		}
 	}
 }
+
+// Under nilpotent_max two rules about one term can add up to 1 by themselves, near its peak.
+func TestTwoRulesAboutOneTermAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(40) {
+		implication, method := []string{"product", "hamacher", "min", "einstein", "lukasiewicz"}[seed/2%5], []string{"centroid", "bisector", "centroid", "mom"}[seed/10%4]
+		m, _ := withOperators(seed, 8, implication, "nilpotent_max", method)
+		for i := range m.Rules {
+			m.Rules[i].Term, m.Rules[i].Strength = (seed+i/2)%len(m.Terms), 0.25+0.013*float64((seed+19*i)%47)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}

@@ -15,8 +15,8 @@ const mostPanels = 32
 
 // columns holds a value for each node of some panels, side by side.
 type columns struct {
-	xs, degrees, implied []float64
-	contenders           []contender
+	xs, degrees, implied  []float64
+	contenders, runnersUp []contender
 }
 
 // A row is one conclusion at the nodes from first on, which count as they do in
