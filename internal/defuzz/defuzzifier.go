@@ -35,6 +35,7 @@ type Solver func(strengths []float64, s *Scratch) float64
 // and grows to the size that its work needs.
 type Scratch struct {
 	aggregate aggregate
+	walk      envelopeWalk
 	points    pointTable // of shapes that move
 	grades    []float64
 	merged    []float64

@@ -19,6 +19,16 @@ var divisors = map[fuzzy.TNorm]func(w float64) line{
 	fuzzy.Hamacher: func(w float64) line { return line{w, 1} },
 }
 
+// commonDivisor returns that of the implication which every slot has, or nil.
+func (d *Defuzzifier) commonDivisor() func(w float64) line {
+	for implication, divisor := range divisors {
+		if d.impliesOnly(implication) {
+			return divisor
+		}
+	}
+	return nil
+}
+
 // at takes a share of the interval.
 func (h hyperbola) at(t float64) float64 { return h.above.at(t) / h.below.at(t) }
 
@@ -145,37 +155,45 @@ func (a *aggregate) addSaturated(frame [2]float64, from, to float64) {
 	a.addLine(calculus.Interpolate(0, frame[0], 1, frame[1], from), 1, calculus.Interpolate(0, frame[0], 1, frame[1], to), 1)
 }
 
-// addHighest adds the aggregate under Max or NilpotentMax of a.hyperbolas from first on. It divides
-// the interval wherever the one that is highest in the middle meets another, or adds up to 1 with it.
-func (a *aggregate) addHighest(frame [2]float64, first int, from, to float64) {
-	hs, leader, top, second := a.hyperbolas[first:], 0, 0.0, 0.0
+// leader returns the hyperbola that is highest midway between two shares, and a share between them
+// at which another meets it, or else to. If sums of two saturate, as under NilpotentMax, adding up
+// to 1 with the leader counts as meeting it, and saturated says whether one does so midway.
+func (hs hyperbolas) leader(from, to float64, saturating bool) (leader int, cut float64, saturated bool) {
+	top, second := 0.0, 0.0
 	for i := 0; i < len(hs) && len(hs) > 1; i++ {
 		degree := hs[i].at((from + to) / 2)
 		if second = maxDegree(second, minDegree(top, degree)); degree > top {
 			leader, top = i, degree
 		}
 	}
-	saturated := a.jumps && top+second >= 1-calculus.Roundoff
+	saturated = saturating && top+second >= 1-calculus.Roundoff
 	for i, h := range hs {
 		if i == leader {
 			continue
 		}
 		t, found := 0.0, false
-		if a.jumps { // in one order, so that a pair's crossing is always the same
+		if saturating { // in one order, so that a pair's crossing is always the same
 			t, found = hs[min(i, leader)].crossing(hs[max(i, leader)].complement(), from, to)
 		}
 		if !found && !saturated {
 			t, found = hs[leader].crossing(h, from, to)
 		}
 		if found {
-			a.addHighest(frame, first, from, t)
-			a.addHighest(frame, first, t, to)
-			return
+			return leader, t, saturated
 		}
 	}
-	if saturated {
+	return leader, to, saturated
+}
+
+// addHighest adds the aggregate under Max or NilpotentMax of a.hyperbolas from first on.
+func (a *aggregate) addHighest(frame [2]float64, first int, from, to float64) {
+	switch leader, cut, saturated := a.hyperbolas[first:].leader(from, to, a.jumps); {
+	case cut < to:
+		a.addHighest(frame, first, from, cut)
+		a.addHighest(frame, first, cut, to)
+	case saturated:
 		a.addSaturated(frame, from, to)
-	} else {
+	default:
 		a.addSum(frame, first+leader, 1, from, to)
 	}
 }

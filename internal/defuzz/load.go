@@ -39,10 +39,8 @@ func (a *aggregate) reset(d *Defuzzifier) {
 	case fuzzy.NilpotentMax:
 		a.unclipped = fuzzy.Max
 	}
-	for implication, divisor := range divisors {
-		if d.impliesOnly(implication) && (a.unclipped == fuzzy.Max || a.unclipped == fuzzy.Sum) && !a.maxima {
-			a.divisor = divisor
-		}
+	if (a.unclipped == fuzzy.Max || a.unclipped == fuzzy.Sum) && !a.maxima {
+		a.divisor = d.commonDivisor()
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)
 	for _, term := range d.termOf {

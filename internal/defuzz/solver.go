@@ -34,6 +34,9 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		if l := d.levels(); l != nil {
 			return l.centroid
 		}
+		if e := newHyperbolaEnvelope(d); e != nil {
+			return e.centroid
+		}
 		if t := newOddsTable(d); t != nil {
 			return t.centroid
 		}
