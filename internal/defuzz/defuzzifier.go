@@ -41,7 +41,7 @@ type Scratch struct {
 	merged    []float64
 	implied   []float64
 	lines     []line
-	arcs      []*arc
+	contest   contest
 	maxima    [][2]float64
 	other     *Scratch
 }

@@ -16,7 +16,7 @@ func newHyperbolaEnvelope(d *Defuzzifier) *hyperbolaEnvelope {
 	if d.commonDivisor() == nil || !d.isTabularMax() || !d.isStraight() {
 		return nil
 	}
-	return &hyperbolaEnvelope{d, d.commonDivisor(), d.tabulate(1)}
+	return &hyperbolaEnvelope{d, d.commonDivisor(), d.tabulate(1, 1)}
 }
 
 // A leadingRun is a stretch on which one span of a term has the highest conclusion.

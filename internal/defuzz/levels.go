@@ -137,7 +137,7 @@ func (l *levels) underMax(strengths []float64) (total calculus.Moments) {
 func newCoveredLevels(d *Defuzzifier) *levels {
 	terms := d.terms()
 	layers := make([][]layer, len(terms))
-	for _, c := range d.tabulate(curveFloor) {
+	for _, c := range d.tabulate(curveFloor, curveFloor) {
 		c.addLayers(layers)
 	}
 

@@ -55,7 +55,7 @@ func newOddsTable(d *Defuzzifier) *oddsTable {
 	if d.output.Aggregation != fuzzy.HamacherSum || !d.impliesOnly(fuzzy.Hamacher) || !d.isStraight() || greatestOverlap(terms) > mostOverlapping {
 		return nil
 	}
-	cells, nodes := d.tabulate(1), doubleExponential()
+	cells, nodes := d.tabulate(1, 1), doubleExponential()
 	if len(cells) > mostCells {
 		return nil
 	}

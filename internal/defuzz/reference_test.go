@@ -310,3 +310,52 @@ func TestTwoRulesAboutOneTermAgreeWithTheReference(t *testing.T) {
 		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }
+
+// Every third model keeps its random strengths, most of which are too weak for some of the tables.
+func TestEnvelopesAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(96) {
+		implication, method := []string{"hamacher", "einstein", "lukasiewicz", "product"}[seed/2%4], []string{"centroid", "centroid", "centroid", "bisector"}[seed/8%4]
+		m, _ := withOperators(seed, 3+seed%7, implication, "max", method)
+		for i := range m.Rules {
+			if w := &m.Rules[i].Strength; seed%3 > 0 {
+				*w = math.Pow(0.02+0.0223*float64((seed+13*i*i)%44), float64(1+seed%3/2*4))
+			}
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}
+
+// A rule too weak to change 1 keeps a term's plateau, and of a curve only a sliver that has far less area.
+func TestFaintLukasiewiczRulesKeepPlateaus(t *testing.T) {
+	o, strengths := outputFor(t, reference.Model{
+		High: 10, Aggregation: "max", Method: "centroid",
+		Terms: []reference.Term{{Kind: "rectangle", Params: []float64{1, 3}, Height: 1}, {Kind: "gaussian", Params: []float64{7, 1}, Height: 1}},
+		Rules: []reference.Rule{{Term: 0, Implication: "lukasiewicz", Strength: 2e-17}, {Term: 1, Implication: "lukasiewicz", Strength: 2e-16}},
+	})
+	if got := New(o).Value(strengths, &Scratch{}); math.Abs(got-2) > 1e-5 {
+		t.Errorf("got %v, want the plateau's middle, 2", got)
+	}
+}
+
+// The two conclusions all but meet at the low end of the range, and cross only further in.
+func TestNearlyParallelTailsAgreeWithTheReference(t *testing.T) {
+	checkModel(t, "tails", reference.Model{
+		High: 10, Aggregation: "max", Method: "centroid",
+		Terms: []reference.Term{
+			{Kind: "sigmoid_product", Params: []float64{1.6644053, 1.7149931, 5.1629616, -2.2866575}, Height: 1},
+			{Kind: "sigmoid_product", Params: []float64{4.6461012, 1.5261668, 8.5775195, -2.0348890}, Height: 1},
+		},
+		Rules: []reference.Rule{{Term: 0, Implication: "product", Strength: 0.00270074}, {Term: 1, Implication: "product", Strength: 0.1766541}},
+	})
+}
+
+// Full rules add up to 1 with the faintest of tails, and others with a second rule about their own term.
+func TestSaturatedEnvelopesAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(48) {
+		m, _ := withOperators(seed, 4+seed%9, []string{"hamacher", "einstein", "lukasiewicz", "product"}[seed/2%4], "nilpotent_max", "centroid")
+		for i := range m.Rules {
+			m.Rules[i].Strength = min(0.01+0.031*float64((seed+7*i*i)%41), 1)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}

@@ -32,17 +32,15 @@ func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float
 
 // bisector takes a cell for its slab.
 func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
-	areas, total := resized(s.implied, len(e.cells)), 0.0
-	for i := range areas {
-		areas[i] = e.cellMoments(i, strengths, s).Area
-		total += areas[i]
+	total := e.integrate(strengths, nil, &s.contest).Area
+	if !(total >= e.least) {
+		return e.byIntegration(strengths, s)
 	}
-	s.implied = areas
-	i, rest := 0, total/2
+	areas, i, rest := s.contest.areas, 0, total/2
 	for ; i < len(areas)-1 && areas[i] < rest; i++ {
 		rest -= areas[i]
 	}
-	return e.bisectorIn(slab{e.cells[i].lo, e.cells[i].hi, areas[i], total, rest}, strengths, s)
+	return e.bisectorIn(slab{e.cells[i].lo, e.cells[i].hi, areas[i] * e.width, total * e.width, rest * e.width}, strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the

@@ -23,12 +23,12 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		return d.byPoints
 	case o.Method == fuzzy.Bisector && d.levels() != nil:
 		return newLevelTree(d.levels()).bisector
-	case o.Method == fuzzy.Bisector && d.isEnvelope() && !d.isStraight():
+	case o.Method == fuzzy.Bisector && d.isCurveEnvelope():
 		return newCurveEnvelope(d).bisector
 	case o.Method != fuzzy.Centroid:
 	case d.isEnvelope() && d.isStraight():
 		return d.lineEnvelope().centroid
-	case d.isEnvelope():
+	case d.isCurveEnvelope():
 		return newCurveEnvelope(d).centroid
 	default:
 		if l := d.levels(); l != nil {
@@ -66,16 +66,26 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 		o.Slots[term] = d.output.Slots[slot]
 	}
 	underMax := New(o)
+	var envelope *curveEnvelope
+	if o.Method == fuzzy.Centroid && underMax.isCurveEnvelope() {
+		envelope = newCurveEnvelope(underMax)
+	}
 	return func(strengths []float64, s *Scratch) float64 {
-		s.merged = resized(s.merged, len(o.Slots))
+		s.merged = resized(s.merged, 2*len(o.Slots))
 		clear(s.merged)
+		firsts, seconds := s.merged[:len(o.Slots)], s.merged[len(o.Slots):]
 		var first, second float64
 		for slot, w := range strengths {
-			s.merged[d.termOf[slot]] = max(s.merged[d.termOf[slot]], w)
+			term := d.termOf[slot]
+			firsts[term], seconds[term] = max(firsts[term], w), maxDegree(seconds[term], minDegree(firsts[term], w))
 			first, second = maxDegree(first, w), maxDegree(second, minDegree(first, w))
 		}
 		if first+second < 1 {
-			return underMax.Value(s.merged, s.second())
+			return underMax.Value(firsts, s.second())
+		} else if envelope != nil {
+			if x, served := envelope.nilpotentCentroid(firsts, seconds, s); served {
+				return x
+			}
 		}
 		return d.byIntegration(strengths, s)
 	}

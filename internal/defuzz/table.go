@@ -24,7 +24,8 @@ type tabulator struct {
 	// A fit is held to the term's own degrees down to this share of its height.
 	// A clipped term needs its tails, and a scaled one does not.
 	floor  float64
-	budget int // divisions left; a wild formula would never be fitted
+	tails  float64 // a term is kept where it matters beside this share of its height
+	budget int     // divisions left; a wild formula would never be fitted
 	cells  []cell
 }
 
@@ -33,9 +34,9 @@ type tabulator struct {
 const fitTolerance = 1e-6
 
 // tabulate returns the cells, from left to right.
-func (d *Defuzzifier) tabulate(floor float64) []cell {
+func (d *Defuzzifier) tabulate(floor, tails float64) []cell {
 	terms := d.terms()
-	b := tabulator{Defuzzifier: d, floor: floor, budget: 4000 * len(terms)}
+	b := tabulator{Defuzzifier: d, floor: floor, tails: tails, budget: 4000 * len(terms)}
 	var knots []float64
 	for _, t := range terms {
 		for _, s := range t.spans {
@@ -63,7 +64,7 @@ func (d *Defuzzifier) tabulate(floor float64) []cell {
 
 // shows reports whether an arc is high enough to matter in an aggregate that the table serves.
 func (b *tabulator) shows(a *arc) bool {
-	return a.Linear && !a.IsEmpty() || a.Top() > 1e-2*fitTolerance*b.floor*b.terms()[a.term].bulk
+	return a.Linear && !a.IsEmpty() || a.Top() > 1e-2*fitTolerance*b.tails*b.terms()[a.term].bulk
 }
 
 // refine adds cells for arcs that share a stretch, dividing it until they fit.
