@@ -91,14 +91,14 @@ func (a *arc) moments(lo, hi, origin float64) calculus.Moments {
 	return calculus.Moments{Area: area, First: (m-origin)*area + half*half*odd}
 }
 
-// meeting looks for a place inside lo..hi where v·a crosses w·b.
-func meeting(a *arc, v float64, b *arc, w float64, lo, hi, tolerance float64) (x float64, found bool) {
+// meeting looks for a place inside lo..hi where a crosses b.
+func meeting(a, b *arc, lo, hi, tolerance float64) (x float64, found bool) {
 	var gap, buffer [8]float64
 	first, second := a.sample(lo, hi, &gap), b.sample(lo, hi, &buffer)
 	for i := range gap {
-		gap[i] = v*first[i] - w*second[i]
+		gap[i] = first[i] - second[i]
 	}
 	s := sampled{nodes: fitNodes[:], values: gap[:], lo: lo, hi: hi}
-	crossings := s.appendCrossings(buffer[:0], func(x float64) float64 { return v*a.at(x) - w*b.at(x) }, tolerance)
+	crossings := s.appendCrossings(buffer[:0], func(x float64) float64 { return a.at(x) - b.at(x) }, tolerance)
 	return buffer[0], len(crossings) > 0
 }

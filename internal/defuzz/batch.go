@@ -38,7 +38,7 @@ func (d *Defuzzifier) chooseColumnTable() columnTable {
 	if l := d.levels(); l != nil {
 		return l
 	}
-	if d.isEnvelope() {
+	if d.isLineEnvelope() {
 		if e := d.lineEnvelope(); len(e.others) == 0 {
 			return e
 		}

@@ -63,7 +63,7 @@ func (b *bernstein) integrate() (mean, skew float64) {
 		(7*(b[7]-b[0]) + 5*(b[6]-b[1]) + (3*(b[5]-b[2]) + (b[4] - b[3]))) * (1.0 / 72)
 }
 
-// extremes returns bounds on the polynomial, and on the size of its slope. That is 0 unless it is monotone.
+// extremes returns bounds on the polynomial, and a size that its slope has throughout, which may be 0.
 func (b *bernstein) extremes() (least, most, gentlest float64) {
 	least, most, gentlest = b[0], b[0], math.Inf(1)
 	sign := math.Copysign(7, b[7]-b[0])

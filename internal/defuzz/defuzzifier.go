@@ -18,14 +18,15 @@ type Defuzzifier struct {
 	termOf    []int   // for each slot
 	termsWith [][]int // for each shape
 
-	terms        func() []term
-	moments      func() []calculus.Moments // of each term, about the origin; the tables keep the unit of the range
-	points       func() *pointTable
-	encloser     func() *encloser
-	levels       func() *levels // nil unless they serve the operators
-	lineEnvelope func() *lineEnvelope
-	columnTable  func() columnTable
-	solver       func() Solver
+	terms         func() []term
+	moments       func() []calculus.Moments // of each term, about the origin; the tables keep the unit of the range
+	points        func() *pointTable
+	encloser      func() *encloser
+	levels        func() *levels // nil unless they serve the operators
+	lineEnvelope  func() *lineEnvelope
+	curveEnvelope func() *curveEnvelope // nil unless it serves the output
+	columnTable   func() columnTable
+	solver        func() Solver
 }
 
 // A Solver is one way to compute Value, chosen to suit an output.
@@ -34,16 +35,16 @@ type Solver func(strengths []float64, s *Scratch) float64
 // Scratch is working memory for one goroutine. The zero value is ready to use,
 // and grows to the size that its work needs.
 type Scratch struct {
-	aggregate aggregate
-	walk      envelopeWalk
-	points    pointTable // of shapes that move
-	grades    []float64
-	merged    []float64
-	implied   []float64
-	lines     []line
-	contest   contest
-	maxima    [][2]float64
-	other     *Scratch
+	aggregate  aggregate
+	walk       envelopeWalk
+	points     pointTable // of shapes that move
+	grades     []float64
+	merged     []float64
+	implied    []float64
+	lines      []line
+	integrator cellIntegrator
+	maxima     [][2]float64
+	other      *Scratch
 }
 
 // second returns the memory for another aggregate.
@@ -146,6 +147,7 @@ func newDefuzzifier(o fuzzy.Output, moving bool) *Defuzzifier {
 	d.points = sync.OnceValue(func() *pointTable { return new(pointTable).fill(d, nil) })
 	d.levels, d.columnTable = sync.OnceValue(d.chooseLevels), sync.OnceValue(d.chooseColumnTable)
 	d.lineEnvelope = sync.OnceValue(func() *lineEnvelope { return newLineEnvelope(d) })
+	d.curveEnvelope = sync.OnceValue(func() *curveEnvelope { return newCurveEnvelope(d) })
 	d.solver = sync.OnceValue(d.chooseSolver)
 	d.encloser = sync.OnceValue(func() *encloser { return newEncloser(d) })
 	return d

@@ -319,3 +319,18 @@ func TestEncloseTightens(t *testing.T) {
 		}
 	}
 }
+
+func TestEnvelopesDoNotAllocate(t *testing.T) {
+	for seed := range 32 {
+		implication := []string{"hamacher", "einstein", "lukasiewicz", "product"}[seed/2%4]
+		m, _ := withOperators(seed, 9, implication, []string{"max", "nilpotent_max"}[seed/8%2], []string{"centroid", "bisector"}[seed/16])
+		o, strengths := outputFor(t, m)
+		for i := range strengths {
+			strengths[i] = 0.1 + 0.09*float64((seed+3*i)%10)
+		}
+		d, s := New(o), &Scratch{}
+		if n := testing.AllocsPerRun(3, func() { d.Value(strengths, s) }); n != 0 {
+			t.Errorf("seed %d: %v allocations", seed, n)
+		}
+	}
+}

@@ -10,14 +10,16 @@
 // built once:
 //
 //   - a centroid under Min implication and Max, or Min or Product and Sum (levels.go)
-//   - a centroid under Product and Max (envelope.go)
-//   - most of the way to a bisector, under any of those (slabs.go)
+//   - a centroid under Max and Product, Einstein or Hamacher implication, or Łukasiewicz
+//     implication on curves (envelope_lines.go, envelope_hyperbolas.go, envelope_curves.go)
 //   - a centroid of straight terms under Hamacher's product and sum (odds.go)
+//   - most of the way to a bisector, from the tables of levels, curves and odds (slabs.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
 //
 // BoundedSum and NilpotentMax use those of Sum and Max while their rules are too weak to
-// saturate. batch.go reads the tables of straight terms for many rows at a time. A closed
-// form hands an aggregate that is too low for its tables to the general method. enclose.go
-// bounds a value over intervals of strengths.
+// saturate, and on curves NilpotentMax does so beyond that (saturation.go). batch.go reads the
+// tables of straight terms for many rows at a time. A closed form hands an aggregate that is
+// too low for its tables to the general method. enclose.go bounds a value over intervals of
+// strengths.
 package defuzz

@@ -9,10 +9,10 @@ import (
 
 // curveEnvelope finds the centroid of curved terms under Max, with an Archimedean implication.
 //
-// Such a norm adds in disguise: it has a falling generator g, and the conclusion from a strength w and a
-// degree μ is the higher, the lower g(w) + g(μ) is. So a table of the greatest difference in g(μ), for each pair of
-// terms in each cell, shows at once which conclusions can rise above one of them. In most cells none can.
-// The others are left to a [contest].
+// Such a norm has a falling additive generator g: of two conclusions, the higher is the one with the
+// lesser g(w) + g(μ), where w is the strength and μ the degree. So a table of the greatest difference
+// in g(μ), for each pair of terms in each cell, shows at once which conclusions can rise above the one
+// that is highest in the middle. In most cells none can. A [cellIntegrator] takes those that remain.
 type curveEnvelope struct {
 	*Defuzzifier
 	archimedean
@@ -33,11 +33,11 @@ var archimedeans = map[fuzzy.TNorm]archimedean{
 	},
 	fuzzy.Einstein: {
 		func(x float64) float64 { return -math.Log(x / (2 - x)) },
-		func(w float64) hyperbola { return hyperbola{line{0, w}, line{2 - w, 1}} },
+		func(w float64) hyperbola { return hyperbola{line{0, w}, einsteinDivisor(w)} },
 	},
 	fuzzy.Hamacher: {
 		func(x float64) float64 { return 1/x - 1 },
-		func(w float64) hyperbola { return hyperbola{line{0, w}, line{w, 1}} },
+		func(w float64) hyperbola { return hyperbola{line{0, w}, hamacherDivisor(w)} },
 	},
 	fuzzy.Lukasiewicz: {
 		func(x float64) float64 { return 1 - x },
@@ -52,19 +52,18 @@ type rankedCell struct {
 	leads   []float64 // [i*n+j] is the most by which the generator of arc i exceeds that of arc j
 }
 
-// isCurveEnvelope reports whether a curveEnvelope serves the output.
-func (d *Defuzzifier) isCurveEnvelope() bool {
-	if !d.hasTables() || d.isStraight() || !d.isTabularMax() {
-		return false
-	}
-	implication := d.terms()[0].implication
-	_, known := archimedeans[implication]
-	return known && d.impliesOnly(implication)
-}
-
+// newCurveEnvelope returns nil unless it serves the output.
 func newCurveEnvelope(d *Defuzzifier) *curveEnvelope {
+	if !d.hasTables() || d.isStraight() || !d.isTabularMax() {
+		return nil
+	}
 	first := &d.terms()[0]
-	e, tails := &curveEnvelope{Defuzzifier: d, archimedean: archimedeans[first.implication], least: 0x1p-30}, 0x1p-30
+	norm, known := archimedeans[first.implication]
+	if !known || !d.impliesOnly(first.implication) {
+		return nil
+	}
+	// A weak rule of Hamacher's shows a term's tails, and one of Łukasiewicz's cancels most of its digits.
+	e, tails := &curveEnvelope{Defuzzifier: d, archimedean: norm, least: 0x1p-30}, 0x1p-30
 	if first.scales && !first.shrinks {
 		e.least, tails = plainFloor, 1
 	}
@@ -113,13 +112,13 @@ func (e *curveEnvelope) centroid(strengths []float64, s *Scratch) float64 {
 
 // nilpotentCentroid is centroid under NilpotentMax, given also the second greatest strength of each term.
 func (e *curveEnvelope) nilpotentCentroid(strengths, seconds []float64, s *Scratch) (x float64, served bool) {
-	total := e.integrate(strengths, seconds, &s.contest)
+	total := e.integrate(strengths, seconds, &s.integrator)
 	return e.inRange(e.axis.centroid(total)), total.Area >= e.least
 }
 
 // integrate returns the moments of the aggregate, and leaves the area in each cell in c.areas. They
 // are 0 or NaN if the table does not serve the strengths.
-func (e *curveEnvelope) integrate(strengths, seconds []float64, c *contest) (total calculus.Moments) {
+func (e *curveEnvelope) integrate(strengths, seconds []float64, c *cellIntegrator) (total calculus.Moments) {
 	scale := c.enter(e, strengths)
 	c.saturation.enter(e, seconds)
 	for ; scale >= e.least; scale = total.Area {
@@ -136,8 +135,8 @@ func (e *curveEnvelope) integrate(strengths, seconds []float64, c *contest) (tot
 	return calculus.Moments{}
 }
 
-func (e *curveEnvelope) cellMoments(cell *rankedCell, c *contest) calculus.Moments {
-	c.arcs, c.total = cell.contenders(c.arcs[:0], c.entrants), calculus.Moments{}
+func (e *curveEnvelope) cellMoments(cell *rankedCell, c *cellIntegrator) calculus.Moments {
+	c.arcs, c.total = cell.contenders(c.arcs[:0], c.implied), calculus.Moments{}
 	from := cell.lo
 	for _, full := range c.saturation.find(c, cell.arcs) {
 		c.add(from, full[0])
@@ -148,19 +147,19 @@ func (e *curveEnvelope) cellMoments(cell *rankedCell, c *contest) calculus.Momen
 }
 
 // contenders appends the arcs whose conclusions may be the highest somewhere in the cell.
-func (c *rankedCell) contenders(arcs []*arc, entrants []entrant) []*arc {
+func (c *rankedCell) contenders(arcs []*arc, implied []impliedTerm) []*arc {
 	leader, lowest := -1, math.Inf(1)
 	for j, middle := range c.middles {
-		if rank := entrants[c.arcs[j].term].rank + middle; rank < lowest {
+		if rank := implied[c.arcs[j].term].rank + middle; rank < lowest {
 			leader, lowest = j, rank
 		}
 	}
 	if leader < 0 {
 		return arcs
 	}
-	arcs, lowest = append(arcs, &c.arcs[leader]), entrants[c.arcs[leader].term].rank
+	arcs, lowest = append(arcs, &c.arcs[leader]), implied[c.arcs[leader].term].rank
 	for j, lead := range c.leads[leader*len(c.arcs):][:len(c.arcs)] {
-		if other := &entrants[c.arcs[j].term]; !(other.rank-lowest >= lead) && j != leader && other.strength > 0 {
+		if other := &implied[c.arcs[j].term]; !(other.rank-lowest >= lead) && j != leader && other.strength > 0 {
 			arcs = append(arcs, &c.arcs[j])
 		}
 	}

@@ -14,10 +14,10 @@ import (
 type hyperbola struct{ above, below line }
 
 // divisors gives, for those implications, the line in the degree that divides its product with a strength.
-var divisors = map[fuzzy.TNorm]func(w float64) line{
-	fuzzy.Einstein: func(w float64) line { return line{2 - w, 1} },
-	fuzzy.Hamacher: func(w float64) line { return line{w, 1} },
-}
+var divisors = map[fuzzy.TNorm]func(w float64) line{fuzzy.Einstein: einsteinDivisor, fuzzy.Hamacher: hamacherDivisor}
+
+func einsteinDivisor(w float64) line { return line{2 - w, 1} }
+func hamacherDivisor(w float64) line { return line{w, 1} }
 
 // commonDivisor returns that of the implication which every slot has, or nil.
 func (d *Defuzzifier) commonDivisor() func(w float64) line {

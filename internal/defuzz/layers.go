@@ -42,7 +42,7 @@ func (c *cell) crossings() []float64 {
 	knots := []float64{c.lo, c.hi}
 	var search func(a, b *arc, lo, hi float64, depth int)
 	search = func(a, b *arc, lo, hi float64, depth int) {
-		if x, found := meeting(a, 1, b, 1, lo, hi, 1e-9*min(a.Bottom(), b.Bottom())+calculus.Roundoff*min(a.Top(), b.Top())); found {
+		if x, found := meeting(a, b, lo, hi, 1e-9*min(a.Bottom(), b.Bottom())+calculus.Roundoff*min(a.Top(), b.Top())); found {
 			if knots = append(knots, x); depth < 3 {
 				search(a, b, lo, x, depth+1)
 				search(a, b, x, hi, depth+1)

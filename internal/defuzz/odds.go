@@ -19,6 +19,7 @@ import (
 // they are. Its nodes can therefore be fixed, and b tabulated at them.
 type oddsTable struct {
 	*Defuzzifier
+	cells       []cell
 	against     map[*term]row // b
 	areas, arms []float64     // the weights of the nodes for the area, and for the first moment
 }
@@ -26,10 +27,12 @@ type oddsTable struct {
 // A cellNode is a node of the rule on 0..1.
 type cellNode struct{ share, weight float64 }
 
+const nodesInCell = 64
+
 // doubleExponential returns the trapezoid rule in t, where the logit of a node is a multiple of sinh t.
 // With these constants a centroid errs by at most about 2e-13 of the range.
 func doubleExponential() (nodes []cellNode) {
-	const count, multiple, lastLogit = 64, 5.0, 29.0
+	const count, multiple, lastLogit = nodesInCell, 5.0, 29.0
 	step, total := 2*math.Asinh(lastLogit/multiple)/(count-1), 0.0
 	for i := range count {
 		t := step * (float64(i) - (count-1)/2.0)
@@ -59,7 +62,7 @@ func newOddsTable(d *Defuzzifier) *oddsTable {
 	if len(cells) > mostCells {
 		return nil
 	}
-	t := &oddsTable{Defuzzifier: d, against: make(map[*term]row)}
+	t := &oddsTable{Defuzzifier: d, cells: cells, against: make(map[*term]row)}
 	for _, c := range cells {
 		for _, a := range c.arcs {
 			r, started := t.against[&terms[a.term]]
@@ -83,9 +86,18 @@ func newOddsTable(d *Defuzzifier) *oddsTable {
 }
 
 func (t *oddsTable) centroid(strengths []float64, s *Scratch) float64 {
+	first, degrees := t.sample(strengths, s)
+	if degrees == nil {
+		return t.byIntegration(strengths, s)
+	}
+	return t.inRange(t.origin + t.width*kernel.Dot(degrees, t.arms[first:])/kernel.Dot(degrees, t.areas[first:]))
+}
+
+// sample returns the aggregate at the nodes of some cells, beyond which it is 0, or nil if it is too low for the table.
+func (t *oddsTable) sample(strengths []float64, s *Scratch) (first int, degrees []float64) {
 	a := &s.aggregate
 	if !a.load(t.Defuzzifier, strengths, 1) || a.height < 0x1p-600 {
-		return t.byIntegration(strengths, s)
+		return 0, nil
 	}
 	a.aim(straightPrecision, math.Inf(1))
 	s.grades = resized(s.grades, len(t.areas))
@@ -101,8 +113,8 @@ func (t *oddsTable) centroid(strengths []float64, s *Scratch) float64 {
 		}
 	}
 	s.implied = resized(s.implied, end-first)
-	degrees := s.implied
+	degrees = s.implied
 	kernel.Affine(degrees, odds[first:], 1, 1)
 	kernel.Div(degrees, odds[first:], degrees)
-	return t.inRange(t.origin + t.width*kernel.Dot(degrees, t.arms[first:])/kernel.Dot(degrees, t.areas[first:]))
+	return first, degrees
 }

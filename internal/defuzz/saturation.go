@@ -13,7 +13,7 @@ import (
 // there, so the place is then corrected by Newton's method on the terms themselves. A sum that
 // stays too near 1 for any polynomial to tell is left to the general method.
 type saturation struct {
-	seconds   []entrant // for each term, from its second strongest rule; none under Max
+	seconds   []impliedTerm // for each term, from its second strongest rule; none under Max
 	addends   []addend
 	samples   [2][8]float64
 	intervals [][2]float64
@@ -39,13 +39,13 @@ func (s *saturation) enter(e *curveEnvelope, seconds []float64) {
 }
 
 // find returns the saturated parts of the cell that has some arcs, in order.
-func (s *saturation) find(c *contest, arcs []arc) [][2]float64 {
+func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 	if s.intervals = s.intervals[:0]; len(s.seconds) == 0 {
 		return nil
 	}
 	addends := s.addends[:0] // the highest first, since their intervals cover most of the others
 	for i := range arcs {
-		if n := &c.entrants[arcs[i].term]; n.strength > 0 {
+		if n := &c.implied[arcs[i].term]; n.strength > 0 {
 			p, place := newAddend(&arcs[i], &n.curve), len(addends)
 			for addends = append(addends, p); place > 0 && addends[place-1].top < p.top; place-- {
 				addends[place], addends[place-1] = addends[place-1], p
@@ -68,7 +68,7 @@ func (s *saturation) find(c *contest, arcs []arc) [][2]float64 {
 }
 
 // addPair adds the parts of the cell where two conclusions saturate, of which p is the higher.
-func (s *saturation) addPair(c *contest, p, q *addend) {
+func (s *saturation) addPair(c *cellIntegrator, p, q *addend) {
 	if p.bottom+q.bottom >= 1 {
 		s.intervals = append(s.intervals, [2]float64{p.Lo, p.Hi})
 	} else if p.top+q.top >= 1-calculus.Roundoff {
@@ -77,7 +77,7 @@ func (s *saturation) addPair(c *contest, p, q *addend) {
 }
 
 // addWhereFull is addPair for a part of the cell, which it halves until its polynomial is clear.
-func (s *saturation) addWhereFull(c *contest, p, q *addend, lo, hi float64, depth int) {
+func (s *saturation) addWhereFull(c *cellIntegrator, p, q *addend, lo, hi float64, depth int) {
 	if s.covers(lo, hi) || c.hasGivenUp() {
 		return
 	}
@@ -92,7 +92,7 @@ func (s *saturation) addWhereFull(c *contest, p, q *addend, lo, hi float64, dept
 	}
 	var b bernstein
 	b.interpolate(excess)
-	doubt := 16*rules[0].roughness(excess[:]) + 1e-12
+	doubt := 16*rules[0].roughness(excess[:]) + 1e-12 // more than the polynomial can miss the sum by
 	switch least, most, slope := b.extremes(); {
 	case most < -doubt:
 	case least > doubt:
@@ -119,7 +119,7 @@ func (s *saturation) covers(lo, hi float64) bool {
 }
 
 // reachOne returns where a sum that is monotone on lo..hi is 1, or else the end at which it comes nearest.
-func (c *contest) reachOne(p, q *addend, excess *bernstein, lo, hi float64) float64 {
+func (c *cellIntegrator) reachOne(p, q *addend, excess *bernstein, lo, hi float64) float64 {
 	if !calculus.OppositeSigns(excess[0], excess[7]) { // the ends are samples, and so are exact
 		return calculus.Clamp(line{lo, hi}.at(excess[0]/(excess[0]-excess[7])), lo, hi)
 	}

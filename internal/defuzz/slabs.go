@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/internal/kernel"
 )
 
 // A slab is a part of the range that holds the bisector. Tables of areas find it, and then
@@ -30,17 +31,36 @@ func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float
 	return d.byIntegration(strengths, s)
 }
 
-// bisector takes a cell for its slab.
-func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
-	total := e.integrate(strengths, nil, &s.contest).Area
-	if !(total >= e.least) {
-		return e.byIntegration(strengths, s)
+// bisectorAmong takes for its slab one of some cells, given their areas on the axis.
+func (d *Defuzzifier) bisectorAmong(cell func(i int) *cell, areas, strengths []float64, s *Scratch) float64 {
+	total := 0.0
+	for _, area := range areas {
+		total += area
 	}
-	areas, i, rest := s.contest.areas, 0, total/2
+	i, rest := 0, total/2
 	for ; i < len(areas)-1 && areas[i] < rest; i++ {
 		rest -= areas[i]
 	}
-	return e.bisectorIn(slab{e.cells[i].lo, e.cells[i].hi, areas[i] * e.width, total * e.width, rest * e.width}, strengths, s)
+	return d.bisectorIn(slab{cell(i).lo, cell(i).hi, areas[i] * d.width, total * d.width, rest * d.width}, strengths, s)
+}
+
+func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
+	if !(e.integrate(strengths, nil, &s.integrator).Area >= e.least) {
+		return e.byIntegration(strengths, s)
+	}
+	return e.bisectorAmong(func(i int) *cell { return &e.cells[i].cell }, s.integrator.areas, strengths, s)
+}
+
+func (t *oddsTable) bisector(strengths []float64, s *Scratch) float64 {
+	first, degrees := t.sample(strengths, s)
+	if degrees == nil {
+		return t.byIntegration(strengths, s)
+	}
+	areas := s.grades[:0]
+	for i := 0; i < len(degrees); i += nodesInCell {
+		areas = append(areas, kernel.Dot(degrees[i:][:nodesInCell], t.areas[first+i:]))
+	}
+	return t.bisectorAmong(func(i int) *cell { return &t.cells[first/nodesInCell+i] }, areas, strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the

@@ -21,25 +21,37 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		return d.boundedSolver()
 	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
 		return d.byPoints
-	case o.Method == fuzzy.Bisector && d.levels() != nil:
-		return newLevelTree(d.levels()).bisector
-	case o.Method == fuzzy.Bisector && d.isCurveEnvelope():
-		return newCurveEnvelope(d).bisector
-	case o.Method != fuzzy.Centroid:
-	case d.isEnvelope() && d.isStraight():
+	case o.Method == fuzzy.Centroid:
+		return d.centroidSolver()
+	case o.Method == fuzzy.Bisector:
+		return d.bisectorSolver()
+	}
+	return d.byIntegration
+}
+
+// centroidSolver chooses among the tables for an output that can have them.
+func (d *Defuzzifier) centroidSolver() Solver {
+	if d.isLineEnvelope() {
 		return d.lineEnvelope().centroid
-	case d.isCurveEnvelope():
-		return newCurveEnvelope(d).centroid
-	default:
-		if l := d.levels(); l != nil {
-			return l.centroid
-		}
-		if e := newHyperbolaEnvelope(d); e != nil {
-			return e.centroid
-		}
-		if t := newOddsTable(d); t != nil {
-			return t.centroid
-		}
+	} else if e := d.curveEnvelope(); e != nil {
+		return e.centroid
+	} else if l := d.levels(); l != nil {
+		return l.centroid
+	} else if e := newHyperbolaEnvelope(d); e != nil {
+		return e.centroid
+	} else if t := newOddsTable(d); t != nil {
+		return t.centroid
+	}
+	return d.byIntegration
+}
+
+func (d *Defuzzifier) bisectorSolver() Solver {
+	if l := d.levels(); l != nil {
+		return newLevelTree(l).bisector
+	} else if e := d.curveEnvelope(); e != nil {
+		return e.bisector
+	} else if t := newOddsTable(d); t != nil {
+		return t.bisector
 	}
 	return d.byIntegration
 }
@@ -55,10 +67,12 @@ func (d *Defuzzifier) isTabularMax() bool {
 	return d.output.Aggregation == fuzzy.Max && len(d.terms()) == len(d.termOf) && greatestOverlap(d.terms()) <= mostCurves
 }
 
-// isEnvelope reports whether the aggregate is an upper envelope of scaled terms that a table serves.
-func (d *Defuzzifier) isEnvelope() bool { return d.isTabularMax() && d.impliesOnly(fuzzy.Product) }
+// isLineEnvelope reports whether the aggregate is an upper envelope of scaled straight terms that a table serves.
+func (d *Defuzzifier) isLineEnvelope() bool {
+	return d.isTabularMax() && d.impliesOnly(fuzzy.Product) && d.isStraight()
+}
 
-// nilpotentSolver serves NilpotentMax, which is Max unless two strengths add up to 1.
+// nilpotentSolver serves NilpotentMax, which is Max except where two conclusions add up to 1.
 func (d *Defuzzifier) nilpotentSolver() Solver {
 	o := d.output
 	o.Aggregation, o.Slots = fuzzy.Max, make([]fuzzy.Slot, len(d.terms()))
@@ -67,8 +81,8 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 	}
 	underMax := New(o)
 	var envelope *curveEnvelope
-	if o.Method == fuzzy.Centroid && underMax.isCurveEnvelope() {
-		envelope = newCurveEnvelope(underMax)
+	if o.Method == fuzzy.Centroid {
+		envelope = underMax.curveEnvelope()
 	}
 	return func(strengths []float64, s *Scratch) float64 {
 		s.merged = resized(s.merged, 2*len(o.Slots))

@@ -9,39 +9,40 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// A contest integrates the highest of the conclusions in a cell of a [curveEnvelope].
+// A cellIntegrator integrates the highest of the conclusions in a cell of a [curveEnvelope].
 //
 // Each is sampled at the cell's nodes, where its term is tabulated, and the cell is halved while
 // those samples are too rough to stand for it. One conclusion is integrated throughout. What the others
 // exceed it by is then a polynomial for each, and Bernstein's form shows where that is above 0.
-type contest struct {
+type cellIntegrator struct {
 	*curveEnvelope
-	isProduct, shrinks bool
-	saturation         saturation
-	entrants           []entrant // for each term
-	tolerance          float64   // of each area, on the axis
-	budget             int       // halvings left
+	isProduct  bool // under which the table's own fits are smooth enough
+	shrinks    bool // whether the implication has zero divisors
+	saturation saturation
+	implied    []impliedTerm // for each term
+	tolerance  float64       // of each area, on the axis
+	budget     int           // halvings left
 
-	arcs   []*arc // those of the cell that may show
-	values [][8]float64
-	excess []bernstein // a stack
-	total  calculus.Moments
-	areas  []float64
+	arcs   []*arc           // those of the cell that may show
+	values [][8]float64     // their conclusions at the nodes of a panel
+	excess []bernstein      // a stack
+	total  calculus.Moments // of the cell
+	areas  []float64        // of the cells so far
 }
 
-// An entrant is the conclusion about one term.
-type entrant struct {
+// An impliedTerm is the conclusion about one term.
+type impliedTerm struct {
 	strength, rank float64 // the rank is the generator of the strength
 	curve          hyperbola
 }
 
 // enter takes the strengths, and returns a guess at the aggregate's area.
-func (c *contest) enter(e *curveEnvelope, strengths []float64) (area float64) {
+func (c *cellIntegrator) enter(e *curveEnvelope, strengths []float64) (area float64) {
 	terms := e.terms()
-	c.curveEnvelope, c.isProduct, c.entrants = e, terms[0].implication == fuzzy.Product, resized(c.entrants, len(strengths))
-	c.shrinks = terms[0].shrinks
+	c.curveEnvelope, c.implied = e, resized(c.implied, len(strengths))
+	c.isProduct, c.shrinks = terms[0].implication == fuzzy.Product, terms[0].shrinks
 	for i, w := range strengths {
-		n := &c.entrants[i]
+		n := &c.implied[i]
 		if n.strength, n.rank = w, math.Inf(1); w != 0 {
 			n.rank, n.curve = e.generator(w), e.curve(w)
 			height := n.curve.at(terms[i].bulk)
@@ -54,10 +55,11 @@ func (c *contest) enter(e *curveEnvelope, strengths []float64) (area float64) {
 	return area
 }
 
-func (c *contest) aim(area float64) { c.tolerance, c.budget = 2e-7*area, 200 }
+// aim readies a pass over the cells, with an error that is small beside an area.
+func (c *cellIntegrator) aim(area float64) { c.tolerance, c.budget = 2e-7*area, 200 }
 
 // sample sets y to a conclusion at the nodes of a part of its arc.
-func (c *contest) sample(y *[8]float64, a *arc, conclusion *hyperbola, lo, hi float64) {
+func (c *cellIntegrator) sample(y *[8]float64, a *arc, conclusion *hyperbola, lo, hi float64) {
 	degrees := &a.fit.values
 	if lo > a.Lo || hi < a.Hi {
 		kernel.Affine(y[:], fitNodes[:], (hi-lo)/2, calculus.Middle(lo, hi))
@@ -76,7 +78,7 @@ func (c *contest) sample(y *[8]float64, a *arc, conclusion *hyperbola, lo, hi fl
 }
 
 // add adds the highest of c.arcs on a part of their cell.
-func (c *contest) add(lo, hi float64) {
+func (c *cellIntegrator) add(lo, hi float64) {
 	if c.shrinks {
 		lo, hi = c.trim(lo, hi)
 	}
@@ -87,17 +89,17 @@ func (c *contest) add(lo, hi float64) {
 		if lo > a.Lo || hi < a.Hi {
 			m = a.moments(lo, hi, c.origin)
 		}
-		c.total = c.total.Plus(calculus.Moments{Area: m.Area * c.unit, First: m.First * c.unit * c.unit}.Times(c.entrants[a.term].strength))
+		c.total = c.total.Plus(calculus.Moments{Area: m.Area * c.unit, First: m.First * c.unit * c.unit}.Times(c.implied[a.term].strength))
 	default:
 		c.addPanel(lo, hi)
 	}
 }
 
 // trim leaves out the ends of lo..hi where Łukasiewicz's implication takes every conclusion to 0.
-func (c *contest) trim(lo, hi float64) (from, to float64) {
+func (c *cellIntegrator) trim(lo, hi float64) (from, to float64) {
 	from, to = hi, lo
 	for _, a := range c.arcs {
-		t, w := &c.terms()[a.term], c.entrants[a.term].strength
+		t, w := &c.terms()[a.term], c.implied[a.term].strength
 		switch level := 1 - w; {
 		case a.Top() <= level:
 		case a.Bottom() >= level:
@@ -111,13 +113,15 @@ func (c *contest) trim(lo, hi float64) (from, to float64) {
 	return max(from, lo), min(to, hi)
 }
 
-// addPanel adds the aggregate on a part of the cell.
-func (c *contest) addPanel(lo, hi float64) {
+var noConclusion [8]float64
+
+// addPanel adds the aggregate on a part of the cell. Its base is the conclusion that has the highest floor.
+func (c *cellIntegrator) addPanel(lo, hi float64) {
 	c.values = resized(c.values, len(c.arcs))
-	base, floor := (*[8]float64)(unitAmongZeros[:]), 0.0
+	base, floor := &noConclusion, 0.0
 	for i, a := range c.arcs {
 		y := &c.values[i]
-		if c.sample(y, a, &c.entrants[a.term].curve, lo, hi); min(y[0], y[7]) >= floor {
+		if c.sample(y, a, &c.implied[a.term].curve, lo, hi); min(y[0], y[7]) >= floor {
 			base, floor = y, min(y[0], y[7])
 		}
 	}
@@ -150,18 +154,19 @@ func (c *contest) addPanel(lo, hi float64) {
 }
 
 // isSmooth reports whether a polynomial can stand for a conclusion. Its Legendre coefficients fall
-// geometrically from about its rise, so a roughness that is small beside that overstates the error.
-func (c *contest) isSmooth(roughness, rise, width float64) bool {
-	excess := roughness * width * c.unit / c.tolerance
-	return excess <= 1 || 64*roughness*excess*excess*excess <= rise
+// geometrically from about its rise to the roughness, which is the sixth. The error is the eighth, and
+// so is less again by the cube root of their ratio.
+func (c *cellIntegrator) isSmooth(roughness, rise, width float64) bool {
+	times := roughness * width * c.unit / c.tolerance
+	return times <= 1 || 64*roughness*times*times*times <= rise
 }
 
 // giveUp leaves the aggregate to the general method.
-func (c *contest) giveUp() { c.total.Area = math.NaN() }
+func (c *cellIntegrator) giveUp() { c.total.Area = math.NaN() }
 
-func (c *contest) hasGivenUp() bool { return math.IsNaN(c.total.Area) }
+func (c *cellIntegrator) hasGivenUp() bool { return math.IsNaN(c.total.Area) }
 
-func (c *contest) halve(lo, hi float64) {
+func (c *cellIntegrator) halve(lo, hi float64) {
 	if c.budget--; c.budget < 0 || hi-lo < 1024*grain(lo, hi) {
 		c.giveUp()
 		return
@@ -173,7 +178,7 @@ func (c *contest) halve(lo, hi float64) {
 // addExcess adds the greatest of 0 and c.excess[first:end], which are polynomials on lo..hi. It
 // divides that until the first keeps to one side of 0. If that is above, it is added throughout,
 // and the others count by how much they exceed it.
-func (c *contest) addExcess(first, end int, lo, hi float64) {
+func (c *cellIntegrator) addExcess(first, end int, lo, hi float64) {
 	for little := c.tolerance / 10 / ((hi - lo) * c.unit); first < end; first++ {
 		b := &c.excess[first]
 		above, below, changes := b.signs()
@@ -198,7 +203,7 @@ func (c *contest) addExcess(first, end int, lo, hi float64) {
 }
 
 // divide is addExcess on each side of a share of lo..hi.
-func (c *contest) divide(first, end int, lo, hi, t float64) {
+func (c *cellIntegrator) divide(first, end int, lo, hi, t float64) {
 	left, x := len(c.excess), line{lo, hi}.at(t)
 	c.excess = slices.Grow(c.excess, end-first)[:left+end-first]
 	for i := range end - first {
