@@ -12,8 +12,8 @@
 //   - a centroid under Min implication and Max, or Min or Product and Sum (levels.go)
 //   - a centroid under Max and Product, Einstein or Hamacher implication, or Łukasiewicz
 //     implication on curves (envelope_lines.go, envelope_hyperbolas.go, envelope_curves.go)
-//   - a centroid of straight terms under Hamacher's product and sum (odds.go)
-//   - most of the way to a bisector, from the tables of levels, curves and odds (slabs.go)
+//   - a centroid of straight terms under a smooth implication and a smooth sum (nodes.go)
+//   - most of the way to a bisector, from the tables of levels, curves and nodes (slabs.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
 //

@@ -50,18 +50,29 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 
 // stopAtSaturation shortens the range, since an outermost maximum cannot lie behind a point of degree 1.
 func (a *aggregate) stopAtSaturation(xs, grades []float64) {
-	if a.screened || a.reached < 1 || a.aggregation == fuzzy.Sum || a.height >= 1-fuzzy.Tie { // a curve may only have rounded to 1
+	mayHaveRounded := a.height >= 1-fuzzy.Tie
+	if a.screened && !mayHaveRounded || a.reached < 1 || a.aggregation == fuzzy.Sum {
 		return
 	}
 	for i, x := range xs {
 		switch {
-		case grades[i] < 1:
+		case grades[i] < 1 || mayHaveRounded && !a.peaksAtOne(x):
 		case a.output.Method == fuzzy.SmallestOfMaxima && x > a.whole.lo:
 			a.whole.hi = min(a.whole.hi, x)
 		case a.output.Method == fuzzy.LargestOfMaxima && x < a.whole.hi:
 			a.whole.lo = x
 		}
 	}
+}
+
+// peaksAtOne reports whether a full rule has a term whose one maximum is 1, and holds x.
+func (a *aggregate) peaksAtOne(x float64) bool {
+	for i := range a.whole.groups {
+		if g := &a.whole.groups[i]; g.strongest() == 1 && g.height == 1 && len(g.maxima) == 1 && g.maxima[0][0] <= x && x <= g.maxima[0][1] {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *aggregate) mayBeHighest(degree float64) bool { return degree >= a.reached*(1-2*fuzzy.Tie) }

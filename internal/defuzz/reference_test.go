@@ -359,3 +359,29 @@ func TestSaturatedEnvelopesAgreeWithTheReference(t *testing.T) {
 		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }
+
+// The fixed nodes must serve faint rules, whose poles are near, and as many strong ones as the table takes.
+func TestSmoothSumsOfStraightTermsAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(144) {
+		implication, aggregation := []string{"product", "einstein", "hamacher"}[seed/2%3], []string{"probabilistic_sum", "einstein_sum", "hamacher_sum"}[seed/6%3]
+		m, straight := withOperators(seed, 3+seed%5*4, implication, aggregation, []string{"centroid", "centroid", "bisector"}[seed/18%3])
+		for i := range m.Rules {
+			m.Rules[i].Strength = math.Pow(min(0.02+0.025*float64((seed+13*i*i)%44), 1), float64(1+seed%7))
+		}
+		if straight {
+			checkModel(t, fmt.Sprint("seed ", seed), m)
+		}
+	}
+}
+
+// A full rule's peak is a maximum, so the search for the first or the last one stops there.
+func TestOutermostMaximaOfFullRulesAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(24) {
+		aggregation := []string{"probabilistic_sum", "einstein_sum", "hamacher_sum", "bounded_sum", "nilpotent_max", "drastic_sum"}[seed/4%6]
+		m, _ := withOperators(seed, 3+seed%6, []string{"min", "product", "hamacher"}[seed%3], aggregation, []string{"som", "lom"}[seed/2%2])
+		for i := range m.Rules {
+			m.Rules[i].Strength = min(0.1+0.03*float64((seed+11*i)%43), 1)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}

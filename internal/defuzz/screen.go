@@ -69,7 +69,9 @@ func (a *aggregate) screen() {
 			for i+1 < screenCells && (bounds[2*i+2] >= full) == saturated && bounds[2*i+3] >= least {
 				i++
 			}
-			a.windows = append(a.windows, window{stretch{lo: a.cellEdge(first), hi: a.cellEdge(i + 1)}, saturated})
+			if lo, hi := max(a.cellEdge(first), a.whole.lo), min(a.cellEdge(i+1), a.whole.hi); lo < hi {
+				a.windows = append(a.windows, window{stretch{lo: lo, hi: hi}, saturated})
+			}
 		}
 	}
 	// An outermost maximum cannot lie behind a saturated window.

@@ -51,16 +51,16 @@ func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
 	return e.bisectorAmong(func(i int) *cell { return &e.cells[i].cell }, s.integrator.areas, strengths, s)
 }
 
-func (t *oddsTable) bisector(strengths []float64, s *Scratch) float64 {
+func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
 	first, degrees := t.sample(strengths, s)
 	if degrees == nil {
 		return t.byIntegration(strengths, s)
 	}
-	areas := s.grades[:0]
-	for i := 0; i < len(degrees); i += nodesInCell {
-		areas = append(areas, kernel.Dot(degrees[i:][:nodesInCell], t.areas[first+i:]))
+	areas, count := s.implied[:0], len(t.nodes)
+	for i := 0; i < len(degrees); i += count {
+		areas = append(areas, kernel.Dot(degrees[i:][:count], t.areas[first+i:]))
 	}
-	return t.bisectorAmong(func(i int) *cell { return &t.cells[first/nodesInCell+i] }, areas, strengths, s)
+	return t.bisectorAmong(func(i int) *cell { return &t.cells[first/count+i] }, areas, strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the

@@ -39,7 +39,7 @@ func (d *Defuzzifier) centroidSolver() Solver {
 		return l.centroid
 	} else if e := newHyperbolaEnvelope(d); e != nil {
 		return e.centroid
-	} else if t := newOddsTable(d); t != nil {
+	} else if t := newNodeTable(d); t != nil {
 		return t.centroid
 	}
 	return d.byIntegration
@@ -50,7 +50,7 @@ func (d *Defuzzifier) bisectorSolver() Solver {
 		return newLevelTree(l).bisector
 	} else if e := d.curveEnvelope(); e != nil {
 		return e.bisector
-	} else if t := newOddsTable(d); t != nil {
+	} else if t := newNodeTable(d); t != nil {
 		return t.bisector
 	}
 	return d.byIntegration
