@@ -67,7 +67,11 @@ func newCurveEnvelope(d *Defuzzifier) *curveEnvelope {
 	if first.scales && !first.shrinks {
 		e.least, tails = plainFloor, 1
 	}
-	for _, c := range d.tabulate(1, tails) {
+	floor := 1.0
+	if first.implication != fuzzy.Product { // it bends a term further, and finer cells spare most halving
+		floor = 0.1
+	}
+	for _, c := range d.tabulate(floor, tails) {
 		e.cells = append(e.cells, e.rank(c))
 	}
 	return e
