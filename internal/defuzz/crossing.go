@@ -80,7 +80,7 @@ func (s *sampled) dipAround(i int, sign float64, f func(float64) float64) (x, va
 	if x = lowestOf(point{lo, sign * y[i-1]}, point{s.position(i), sign * y[i]}, point{hi, sign * y[i+1]}); !(lo < x && x < hi) {
 		return lo, y[i-1]
 	}
-	if value = f(x); sign*value < 0 || 20*sign*value > max(sign*y[i-1], sign*y[i+1]) {
+	if value = f(x); sign*value < 0 || 3*sign*value > max(sign*y[i-1], sign*y[i+1]) {
 		return x, value
 	}
 	step := min((hi-lo)/32, x-lo, hi-x)

@@ -84,12 +84,8 @@ func (c *cellIntegrator) add(lo, hi float64) {
 	}
 	switch {
 	case len(c.arcs) == 0 || lo >= hi:
-	case len(c.arcs) == 1 && c.isProduct:
-		a, m := c.arcs[0], c.arcs[0].whole
-		if lo > a.Lo || hi < a.Hi {
-			m = a.moments(lo, hi, c.origin)
-		}
-		c.total = c.total.Plus(calculus.Moments{Area: m.Area * c.unit, First: m.First * c.unit * c.unit}.Times(c.implied[a.term].strength))
+	case len(c.arcs) == 1 && c.isProduct && lo == c.arcs[0].Lo && hi == c.arcs[0].Hi:
+		c.total = c.total.Plus(c.arcs[0].whole.Times(c.implied[c.arcs[0].term].strength))
 	default:
 		c.addPanel(lo, hi)
 	}
@@ -134,7 +130,7 @@ func (c *cellIntegrator) addPanel(lo, hi float64) {
 		}
 		if y == base || !c.isProduct {
 			mean, skew, tail := rules[0].sums(y[:])
-			if !c.isProduct && !c.isSmooth(tail.roughness(), math.Abs(y[7]-y[0]), hi-lo) {
+			if !c.isProduct && !c.isSmooth(y, tail.roughness(), hi-lo) {
 				c.halve(lo, hi)
 				return
 			} else if y == base {
@@ -156,9 +152,17 @@ func (c *cellIntegrator) addPanel(lo, hi float64) {
 // isSmooth reports whether a polynomial can stand for a conclusion. Its Legendre coefficients fall
 // geometrically from about its rise to the roughness, which is the sixth. The error is the eighth, and
 // so is less again by the cube root of their ratio.
-func (c *cellIntegrator) isSmooth(roughness, rise, width float64) bool {
+func (c *cellIntegrator) isSmooth(y *[8]float64, roughness, width float64) bool {
+	foot, next, top := y[0], y[1], y[7]
+	if top < foot {
+		foot, next, top = y[7], y[6], y[0]
+	}
+	rise := top - foot
+	if rise > foot && 4*(next-foot) > rise { // at a steep foot, a small roughness is chance
+		roughness = max(roughness, rise/50)
+	}
 	times := roughness * width * c.unit / c.tolerance
-	return times <= 1 || 64*roughness*times*times*times <= rise
+	return times <= 0.5 || 64*roughness*times*times*times <= rise
 }
 
 // giveUp leaves the aggregate to the general method.

@@ -45,7 +45,7 @@ var archimedeans = map[fuzzy.TNorm]archimedean{
 	},
 }
 
-// A rankedCell is a cell with what the generator says of its n arcs.
+// A rankedCell is a cell with what the generator says of its n arcs. Their moments are on the axis.
 type rankedCell struct {
 	cell
 	middles []float64 // the generator of each arc's degree in the middle
@@ -86,6 +86,8 @@ func (e *curveEnvelope) rank(c cell) rankedCell {
 		if a.fit == nil {
 			a.fit = newFit(a.Piece, shape)
 		}
+		mean, skew, _ := rules[0].sums(a.fit.values[:])
+		a.whole = e.momentsOn(c.lo, c.hi, mean, skew)
 		for k := range steps + 1 {
 			ranks[i][k] = e.generator(a.At(shape, calculus.Interpolate(0, c.lo, steps, c.hi, float64(k))))
 		}

@@ -21,9 +21,8 @@ func newHyperbolaEnvelope(d *Defuzzifier) *hyperbolaEnvelope {
 
 // A leadingRun is a stretch on which one span of a term has the highest conclusion.
 type leadingRun struct {
-	arc     *arc // the first
-	lo, hi  float64
-	degrees line
+	first, last *arc
+	lo, hi      float64
 }
 
 // An envelopeWalk is the state of one centroid.
@@ -76,17 +75,16 @@ func (w *envelopeWalk) follow(from, to float64) {
 		return
 	}
 	a, r := w.arcs[leader], &w.run
-	positions, degrees := line{a.Lo, a.Hi}, line{a.Left, a.Right}
-	if r.arc == nil || r.arc.term != a.term || r.arc.span != a.span {
+	if r.first == nil || r.first.term != a.term || r.first.span != a.span {
 		w.finishRun()
-		r.arc, r.lo, r.degrees.left = a, positions.at(from), degrees.at(from)
+		r.first, r.lo = a, line{a.Lo, a.Hi}.at(from)
 	}
-	r.hi, r.degrees.right = positions.at(to), degrees.at(to)
+	r.last, r.hi = a, line{a.Lo, a.Hi}.at(to)
 }
 
 func (w *envelopeWalk) finishRun() {
-	if r := &w.run; r.arc != nil {
-		mean, skew := w.conclusion(r.arc.term, r.degrees).integrate()
+	if r := &w.run; r.first != nil && r.lo < r.hi {
+		mean, skew := w.conclusion(r.first.term, line{r.first.At(nil, r.lo), r.last.At(nil, r.hi)}).integrate()
 		w.total = w.total.Plus(w.momentsOn(r.lo, r.hi, mean, skew))
 	}
 }

@@ -385,3 +385,33 @@ func TestOutermostMaximaOfFullRulesAgreeWithTheReference(t *testing.T) {
 		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }
+
+func TestCurveEnvelopesAtTheirLimitsAgreeWithTheReference(t *testing.T) {
+	pi := func(params ...float64) reference.Term {
+		return reference.Term{Kind: "pi_shape", Params: params, Height: 1}
+	}
+	checkModel(t, "faint rules rise steeply from several feet", reference.Model{
+		High: 10, Aggregation: "max", Method: "centroid",
+		Terms: []reference.Term{pi(-5.493261, -0.854173, 1.465372, 6.104461), pi(0.198151, 4.419003, 6.529429, 10.75028), pi(5.768004, 9.37302, 11.175528, 14.780543)},
+		Rules: []reference.Rule{
+			{Term: 0, Implication: "hamacher", Strength: 0.000465818}, {Term: 1, Implication: "hamacher", Strength: 0.000947387}, {Term: 2, Implication: "hamacher", Strength: 1},
+		},
+	})
+	for _, width := range []float64{1e-120, 1e200} { // a first moment in the unit of the range would leave the floats
+		checkModel(t, fmt.Sprint("a low term on a range of ", width), reference.Model{
+			High: width, Aggregation: "max", Method: "centroid",
+			Terms: []reference.Term{{Kind: "gaussian", Params: []float64{0.2 * width, 0.1 * width}, Height: 1e-100}},
+			Rules: []reference.Rule{{Term: 0, Implication: "product", Strength: 0.75}},
+		})
+	}
+}
+
+// The second and third terms add up to 1.00003 just past a node, beside an inflection of their sum.
+func TestFaintHumpAboveOneAgreesWithTheReference(t *testing.T) {
+	m := reference.Model{High: 10, Aggregation: "nilpotent_max", Method: "centroid"}
+	for i, term := range [][3]float64{{2.7203623, 1.3432552, 1}, {4.7670471, 1.3404677, 0.9139471}, {7.4471991, 1.1331875, 0.983158}} {
+		m.Terms = append(m.Terms, reference.Term{Kind: "gaussian", Params: term[:2], Height: 1})
+		m.Rules = append(m.Rules, reference.Rule{Term: i, Implication: "einstein", Strength: term[2]})
+	}
+	checkModel(t, "hump", m)
+}
