@@ -262,7 +262,7 @@ func withOperators(seed, rules int, implication, aggregation, method string) (re
 // The nodes of the table of odds are fixed, so they must serve poles at every distance.
 func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 	for seed := range seeds(40) {
-		m, straight := withOperators(seed, 3+seed%3*10, "hamacher", "hamacher_sum", []string{"centroid", "bisector"}[seed/2%2])
+		m, straight := withOperators(seed, 3+seed%3*10, "hamacher", "hamacher_sum", "centroid")
 		for i := range m.Rules {
 			if w := &m.Rules[i].Strength; seed%5 == 0 {
 				*w = 1 - *w/1000
@@ -272,6 +272,8 @@ func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 		}
 		if straight {
 			checkModel(t, fmt.Sprint("seed ", seed), m)
+			m.Method = "bisector"
+			checkModel(t, fmt.Sprint("the bisector of seed ", seed), m)
 		}
 	}
 }
