@@ -118,8 +118,8 @@ func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
 	return d.inRange(d.centroid(a.total))
 }
 
-// straightPrecision is that of an area under straight terms.
-const straightPrecision = 1e-13
+// These are the precisions of an area under straight terms, and under curved ones.
+const straightPrecision, curvedPrecision = 1e-13, 2e-7
 
 // trace finds the parts, with an error that is small beside their area, and
 // beside the area given if that is less.
@@ -130,7 +130,7 @@ func (a *aggregate) trace(area float64) {
 	case a.output.Method == fuzzy.Bisector:
 		a.traceTo(5e-8, area)
 	default:
-		a.traceTo(2e-7, area)
+		a.traceTo(curvedPrecision, area)
 	}
 }
 

@@ -9,13 +9,16 @@ import (
 type arc struct {
 	fuzzy.Piece
 	term  int
-	span  int // which of the term's spans it is a part of
-	whole calculus.Moments
-	fit   *fit // nil if Linear
+	span  int              // which of the term's spans it is a part of
+	whole calculus.Moments // on the axis; only a curveEnvelope sets it
+	fit   *fit             // nil if Linear, except in a curveEnvelope
 }
 
-// fitNodes are where a fit agrees with its arc.
-var fitNodes = [8]float64(ruleWith(8).nodes)
+// A fit agrees with its arc at the nodes of this rule.
+var (
+	fitRule  = ruleWith(8)
+	fitNodes = [8]float64(fitRule.nodes)
+)
 
 // A fit is the polynomial that stands in for a curved arc.
 type fit struct {
@@ -69,26 +72,6 @@ func (a *arc) sample(lo, hi float64, buffer *[8]float64) *[8]float64 {
 		buffer[i] = a.at(lo + half*(1+u))
 	}
 	return buffer
-}
-
-// moments returns those about origin under the arc from lo to hi.
-func (a *arc) moments(lo, hi, origin float64) calculus.Moments {
-	f := a.fit
-	if f == nil {
-		return calculus.Line(lo-origin, hi-lo, a.at(lo), a.at(hi))
-	}
-	// Four-point Gauss-Legendre quadrature is exact for the area of the fit.
-	const near, far, nearWeight, farWeight = 0.3399810435848563, 0.8611363115940526, 0.6521451548625461, 0.3478548451374538
-	half := (hi - lo) / 2
-	m := lo + half
-	y0, y1, y2, y3 := f.at(m-far*half), f.at(m-near*half), f.at(m+near*half), f.at(m+far*half)
-	area := half * (nearWeight*(y1+y2) + farWeight*(y0+y3))
-	// For the first moment it falls short on the highest power, by a known amount.
-	const shortfall = 128.0 / 11025
-	step := half * f.scale
-	cube := step * step * step
-	odd := near*nearWeight*(y2-y1) + far*farWeight*(y3-y0) + shortfall*f.coefficients[7]*cube*cube*step
-	return calculus.Moments{Area: area, First: (m-origin)*area + half*half*odd}
 }
 
 // meeting looks for a place inside lo..hi where a crosses b.

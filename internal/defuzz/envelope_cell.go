@@ -6,7 +6,6 @@ import (
 
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/internal/kernel"
-	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
 // A cellIntegrator integrates the highest of the conclusions in a cell of a [curveEnvelope].
@@ -16,8 +15,6 @@ import (
 // exceed it by is then a polynomial for each, and Bernstein's form shows where that is above 0.
 type cellIntegrator struct {
 	*curveEnvelope
-	isProduct  bool // under which the table's own fits are smooth enough
-	shrinks    bool // whether the implication has zero divisors
 	saturation saturation
 	implied    []impliedTerm // for each term
 	tolerance  float64       // of each area, on the axis
@@ -36,11 +33,10 @@ type impliedTerm struct {
 	curve          hyperbola
 }
 
-// enter takes the strengths, and returns a guess at the aggregate's area.
-func (c *cellIntegrator) enter(e *curveEnvelope, strengths []float64) (area float64) {
+// load takes the strengths, and returns a guess at the aggregate's area.
+func (c *cellIntegrator) load(e *curveEnvelope, strengths []float64) (area float64) {
 	terms := e.terms()
 	c.curveEnvelope, c.implied = e, resized(c.implied, len(strengths))
-	c.isProduct, c.shrinks = terms[0].implication == fuzzy.Product, terms[0].shrinks
 	for i, w := range strengths {
 		n := &c.implied[i]
 		if n.strength, n.rank = w, math.Inf(1); w != 0 {
@@ -56,7 +52,7 @@ func (c *cellIntegrator) enter(e *curveEnvelope, strengths []float64) (area floa
 }
 
 // aim readies a pass over the cells, with an error that is small beside an area.
-func (c *cellIntegrator) aim(area float64) { c.tolerance, c.budget = 2e-7*area, 200 }
+func (c *cellIntegrator) aim(area float64) { c.tolerance, c.budget = curvedPrecision*area, 200 }
 
 // sample sets y to a conclusion at the nodes of a part of its arc.
 func (c *cellIntegrator) sample(y *[8]float64, a *arc, conclusion *hyperbola, lo, hi float64) {
@@ -121,31 +117,28 @@ func (c *cellIntegrator) addPanel(lo, hi float64) {
 			base, floor = y, min(y[0], y[7])
 		}
 	}
-	var m calculus.Moments
+	mean, skew, tail := fitRule.sums(base[:])
+	if !c.isProduct && !c.isSmooth(base, tail.roughness(), hi-lo) {
+		c.halve(lo, hi)
+		return
+	}
 	c.excess = c.excess[:0]
 	for i := range c.values {
 		y := &c.values[i]
-		if y != base && max(y[0], y[7]) <= floor {
+		if y == base || max(y[0], y[7]) <= floor {
 			continue
 		}
-		if y == base || !c.isProduct {
-			mean, skew, tail := rules[0].sums(y[:])
-			if !c.isProduct && !c.isSmooth(y, tail.roughness(), hi-lo) {
-				c.halve(lo, hi)
-				return
-			} else if y == base {
-				m = c.momentsOn(lo, hi, mean, skew)
-				continue
-			}
+		if !c.isProduct && !c.isSmooth(y, fitRule.roughness(y[:]), hi-lo) {
+			c.halve(lo, hi)
+			return
+		}
+		for k := range y {
+			y[k] -= base[k]
 		}
 		c.excess = append(c.excess, bernstein{})
-		excess := &c.excess[len(c.excess)-1]
-		for k := range excess {
-			excess[k] = y[k] - base[k]
-		}
-		excess.interpolate((*[8]float64)(excess))
+		c.excess[len(c.excess)-1].interpolate(y)
 	}
-	c.total = c.total.Plus(m)
+	c.total = c.total.Plus(c.momentsOn(lo, hi, mean, skew))
 	c.addExcess(0, len(c.excess), lo, hi)
 }
 
@@ -161,8 +154,8 @@ func (c *cellIntegrator) isSmooth(y *[8]float64, roughness, width float64) bool 
 	if rise > foot && 4*(next-foot) > rise { // at a steep foot, a small roughness is chance
 		roughness = max(roughness, rise/50)
 	}
-	times := roughness * width * c.unit / c.tolerance
-	return times <= 0.5 || 64*roughness*times*times*times <= rise
+	overshoot := roughness * width * c.unit / c.tolerance
+	return overshoot <= 0.5 || 64*roughness*overshoot*overshoot*overshoot <= rise
 }
 
 // giveUp leaves the aggregate to the general method.

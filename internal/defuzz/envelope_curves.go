@@ -16,8 +16,10 @@ import (
 type curveEnvelope struct {
 	*Defuzzifier
 	archimedean
-	least float64 // mean degree that the table serves
-	cells []rankedCell
+	isProduct bool    // under which the table's own fits are smooth enough
+	shrinks   bool    // whether the implication has zero divisors
+	least     float64 // mean degree that the table serves
+	cells     []rankedCell
 }
 
 // An archimedean is a t-norm that has an additive generator.
@@ -45,7 +47,7 @@ var archimedeans = map[fuzzy.TNorm]archimedean{
 	},
 }
 
-// A rankedCell is a cell with what the generator says of its n arcs. Their moments are on the axis.
+// A rankedCell is a cell with what the generator says of its n arcs.
 type rankedCell struct {
 	cell
 	middles []float64 // the generator of each arc's degree in the middle
@@ -62,13 +64,15 @@ func newCurveEnvelope(d *Defuzzifier) *curveEnvelope {
 	if !known || !d.impliesOnly(first.implication) {
 		return nil
 	}
+	e := &curveEnvelope{Defuzzifier: d, archimedean: norm, isProduct: first.implication == fuzzy.Product, shrinks: first.shrinks}
 	// A weak rule of Hamacher's shows a term's tails, and one of Łukasiewicz's cancels most of its digits.
-	e, tails := &curveEnvelope{Defuzzifier: d, archimedean: norm, least: 0x1p-30}, 0x1p-30
+	tails := 0x1p-30
+	e.least = tails
 	if first.scales && !first.shrinks {
 		e.least, tails = plainFloor, 1
 	}
 	floor := 1.0
-	if first.implication != fuzzy.Product { // it bends a term further, and finer cells spare most halving
+	if !e.isProduct { // it bends a term further, and finer cells spare most halving
 		floor = 0.1
 	}
 	for _, c := range d.tabulate(floor, tails) {
@@ -86,7 +90,7 @@ func (e *curveEnvelope) rank(c cell) rankedCell {
 		if a.fit == nil {
 			a.fit = newFit(a.Piece, shape)
 		}
-		mean, skew, _ := rules[0].sums(a.fit.values[:])
+		mean, skew, _ := fitRule.sums(a.fit.values[:])
 		a.whole = e.momentsOn(c.lo, c.hi, mean, skew)
 		for k := range steps + 1 {
 			ranks[i][k] = e.generator(a.At(shape, calculus.Interpolate(0, c.lo, steps, c.hi, float64(k))))
@@ -125,8 +129,8 @@ func (e *curveEnvelope) nilpotentCentroid(strengths, seconds []float64, s *Scrat
 // integrate returns the moments of the aggregate, and leaves the area in each cell in c.areas. They
 // are 0 or NaN if the table does not serve the strengths.
 func (e *curveEnvelope) integrate(strengths, seconds []float64, c *cellIntegrator) (total calculus.Moments) {
-	scale := c.enter(e, strengths)
-	c.saturation.enter(e, seconds)
+	scale := c.load(e, strengths)
+	c.saturation.load(e, seconds)
 	for ; scale >= e.least; scale = total.Area {
 		c.aim(scale)
 		c.areas, total = c.areas[:0], calculus.Moments{}

@@ -13,10 +13,11 @@ type hyperbolaEnvelope struct {
 
 // newHyperbolaEnvelope returns nil unless it serves the output.
 func newHyperbolaEnvelope(d *Defuzzifier) *hyperbolaEnvelope {
-	if d.commonDivisor() == nil || !d.isTabularMax() || !d.isStraight() {
+	divisor := d.commonDivisor()
+	if divisor == nil || !d.isTabularMax() || !d.isStraight() {
 		return nil
 	}
-	return &hyperbolaEnvelope{d, d.commonDivisor(), d.tabulate(1, 1)}
+	return &hyperbolaEnvelope{d, divisor, d.tabulate(1, 1)}
 }
 
 // A leadingRun is a stretch on which one span of a term has the highest conclusion.

@@ -29,7 +29,7 @@ func newLineEnvelope(d *Defuzzifier) *lineEnvelope {
 	for _, c := range d.tabulate(1, 1) {
 		switch a := c.arcs[0]; len(c.arcs) {
 		case 1:
-			e.alone[a.term] = e.alone[a.term].Plus(a.whole)
+			e.alone[a.term] = e.alone[a.term].Plus(calculus.Line(c.lo-d.origin, c.hi-c.lo, a.Left, a.Right))
 		case 2:
 			b := c.arcs[1]
 			e.pairs = append(e.pairs, pairCell{a.term, b.term, line{a.Left, a.Right}, line{b.Left, b.Right}, c.lo - d.origin, c.hi - c.lo})

@@ -31,7 +31,7 @@ func newAddend(a *arc, curve *hyperbola) addend {
 	return addend{a, curve, minDegree(left, right), maxDegree(left, right)}
 }
 
-func (s *saturation) enter(e *curveEnvelope, seconds []float64) {
+func (s *saturation) load(e *curveEnvelope, seconds []float64) {
 	s.seconds = resized(s.seconds, len(seconds))
 	for i, w := range seconds {
 		s.seconds[i].strength, s.seconds[i].curve = w, e.curve(w)
@@ -92,7 +92,7 @@ func (s *saturation) addWhereFull(c *cellIntegrator, p, q *addend, lo, hi float6
 	}
 	var b bernstein
 	b.interpolate(excess)
-	doubt := 16*rules[0].roughness(excess[:]) + 1e-12 // more than the polynomial can miss the sum by
+	doubt := 16*fitRule.roughness(excess[:]) + 1e-12 // more than the polynomial can miss the sum by
 	switch least, most, slope := b.extremes(); {
 	case most < -doubt:
 	case least > doubt:

@@ -74,12 +74,10 @@ func (b *tabulator) refine(arcs []arc) {
 	}
 	lo, hi, worst := arcs[0].Lo, arcs[0].Hi, 0.0
 	for i := range arcs {
-		a := &arcs[i]
-		if !a.Linear {
+		if a := &arcs[i]; !a.Linear {
 			a.fit = newFit(a.Piece, b.terms()[a.term].shape)
 			worst = max(worst, b.misfit(a))
 		}
-		a.whole = a.moments(lo, hi, b.origin)
 	}
 	if !(worst > 1) || b.budget <= 0 {
 		b.cells = append(b.cells, cell{lo, hi, arcs})
