@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -26,6 +27,8 @@ const SessionInput = "input"
 type Session struct {
 	settings *settings
 	program  *Program
+	text     []byte     // of program, even while [Session.extend] has taken that further
+	lent     *Program   // the last one that a caller was given, which must not change
 	draft    *draft     // nil unless the text is waiting for a name
 	earlier  []snapshot // for Undo
 }
@@ -73,7 +76,10 @@ func NewSession(options ...Option) *Session {
 }
 
 // Program returns the model as it stands, or as it stood before the session began [Session.Waiting].
-func (s *Session) Program() *Program { return s.program }
+func (s *Session) Program() *Program {
+	s.lent = s.program
+	return s.program
+}
 
 // Source returns the model's text, to which the line numbers of diagnostics and explanations refer.
 func (s *Session) Source() []byte { return slices.Clone(s.file().Source) }
@@ -125,8 +131,8 @@ func (l *loader) reparse(earlier *ast.File, source []byte) (*ast.File, error) {
 
 func (s *Session) commit(program *Program, waiting *draft) {
 	const mostUndone = 100
-	s.earlier = append(s.earlier[max(len(s.earlier)-mostUndone+1, 0):], snapshot{s.revised(s.program.model.File.Source), s.draft})
-	s.program, s.draft = program, waiting
+	s.earlier = append(s.earlier[max(len(s.earlier)-mostUndone+1, 0):], snapshot{s.revised(s.text), s.draft})
+	s.program, s.text, s.draft = program, program.model.File.Source, waiting
 }
 
 // Undo takes back the last change, of up to a hundred.
@@ -137,7 +143,7 @@ func (s *Session) Undo(ctx context.Context) error {
 	last := s.earlier[len(s.earlier)-1]
 	program, err := s.compile(ctx, last.revision)
 	if err == nil {
-		s.program, s.draft, s.earlier = program, last.draft, s.earlier[:len(s.earlier)-1]
+		s.program, s.text, s.draft, s.earlier = program, last.source, last.draft, s.earlier[:len(s.earlier)-1]
 	}
 	return err
 }
@@ -212,7 +218,7 @@ func (s *Session) Enter(ctx context.Context, text string) (Reply, error) {
 		}
 		printed, err := program.answer(ctx, typed, stmt)
 		if err != nil {
-			return Reply{}, err
+			return Reply{}, cmp.Or(s.retract(), err)
 		}
 		reply.Answers = append(reply.Answers, Answer{printed, stmt})
 	}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,9 @@ import (
 func (s *Session) declare(ctx context.Context, typed *ast.File, stmts []ast.Stmt) (*Program, *draft, Reply, error) {
 	merged := revise.Merge(s.file(), typed, stmts)
 	program, disabled, err := s.compileChanged(ctx, merged.Source)
+	if err != nil {
+		err = cmp.Or(s.retract(), err)
+	}
 	if found, ok := errors.AsType[Diagnostics](err); ok && disabled == nil {
 		if waiting := s.draftOf(ctx, merged.Source, found); waiting != nil && !errors.Is(err, ErrLimit) {
 			return s.program, waiting, Reply{Changed: true, Replaced: merged.Replaced}, nil
@@ -40,7 +44,7 @@ func (s *Session) compileChanged(ctx context.Context, source []byte) (program *P
 	if err != nil {
 		return nil, nil, err
 	}
-	program, err = l.program(file)
+	program, err = s.extend(l, file)
 	found, ok := errors.AsType[Diagnostics](err)
 	if !ok {
 		return program, nil, err
@@ -58,6 +62,34 @@ func (s *Session) compileChanged(ctx context.Context, source []byte) (program *P
 	}
 	program, err = s.compile(ctx, s.revised(revise.Apply(source, edits)))
 	return program, disabled, err
+}
+
+// extend compiles a new text. Where that only adds rules, it checks only those, and changes the
+// session's program in place. Unless the result is committed, [Session.retract] must follow.
+func (s *Session) extend(l *loader, file *ast.File) (*Program, error) {
+	if s.program == s.lent || s.draft != nil {
+		return l.program(file)
+	}
+	checked := s.program.checked.Extend(l.ctx, file)
+	if checked == nil {
+		return l.program(file)
+	} else if err := l.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return l.finish(checked)
+}
+
+// retract takes back what [Session.extend] changed, by compiling the earlier text again.
+// That has no imports and has compiled before, so the same program comes of it.
+func (s *Session) retract() error {
+	if len(s.program.model.File.Source) == len(s.text) {
+		return nil
+	}
+	program, err := s.compile(context.Background(), s.revised(s.text))
+	if err == nil {
+		s.program = program
+	}
+	return err
 }
 
 // withoutScript keeps of err only the errors that stand in the way of a change.

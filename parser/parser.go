@@ -59,7 +59,11 @@ func Extend(earlier *ast.File, source []byte, options Options) *ast.File {
 	if len(p.diagnostics) > 0 {
 		return nil
 	}
-	body.Entries[0].Notes().Above = last.Notes().Above
+	if again := body.Entries[0]; again.Extent() == last.Extent() && again.Notes().Beside == last.Notes().Beside {
+		body.Entries[0] = last
+	} else {
+		again.Notes().Above = last.Notes().Above
+	}
 	p.file.Stmts, p.file.Footer = slices.Concat(earlier.Stmts[:kept], body.Entries), body.Footer
 	return p.file
 }

@@ -58,9 +58,12 @@ type Result struct {
 func File(ctx context.Context, file *ast.File, config Config) *Result {
 	config.Limits = config.Limits.OrDefaults()
 	r := newRun(config, model.NewBuilder(stdlib.NewEnv(ctx, config.Limits)))
-	c := r.root(file)
-	r.diagnostics.Sort()
-	return &Result{Model: c.model, Diagnostics: r.diagnostics, Uses: r.uses, Stopped: r.stopped, checker: c}
+	return r.root(file).findings()
+}
+
+func (c *checker) findings() *Result {
+	c.diagnostics.Sort()
+	return &Result{Model: c.model, Diagnostics: c.diagnostics, Uses: c.uses, Stopped: c.stopped, checker: c}
 }
 
 // Statement checks one more statement, from another file, against a model that
@@ -107,6 +110,9 @@ type run struct {
 	termsOf      map[*value.Universe]*variable // whose terms are the labels of a set that fuzzify made
 	ruleCount    int
 	sealed       bool // the model is finished, and must not change
+
+	extensions    int        // by [Result.Extend]
+	envAfterRules stdlib.Env // with the work that the declarations and rules took
 
 	updates   map[*model.Expr]*model.Expr // of each state
 	remembers bool                        // some node depends on the steps before

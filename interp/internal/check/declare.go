@@ -15,7 +15,9 @@ type namespace struct {
 	labels     map[string]label   // those written in a frame or a universe; the first of each name
 	set        map[string]Replacement
 	rules      []*rule
+	ruleNames  map[string]model.Place
 	blocks     []*block
+	outerBlock *block              // of the rules that stand in no block
 	premises   map[[2]string]match // by input and term
 	strayed    bool                // some rule concludes what it cannot, and may have meant any output
 	periodTask task
@@ -43,6 +45,7 @@ func (r *run) module(file *ast.File) *checker {
 		symbols:   make(map[string]*symbol),
 		functions: make(map[string]*symbol),
 		labels:    make(map[string]label),
+		ruleNames: make(map[string]model.Place),
 		premises:  make(map[[2]string]match),
 		set:       r.replacements[file],
 	}}
@@ -51,23 +54,31 @@ func (r *run) module(file *ast.File) *checker {
 	defer func() { r.importing = r.importing[:len(r.importing)-1] }()
 
 	declared := c.declareAll()
-	c.collectRules()
+	c.outerBlock = c.newBlock(nil)
+	c.collectRules(file.Stmts, c.outerBlock)
 	c.checkReplacements()
 	c.period(ast.Span{})
+	c.checkAll(declared, c.rules)
+	return c
+}
+
+// checkAll checks some declarations and rules, whether or not anything needs them, and then the script.
+func (c *checker) checkAll(declared []*symbol, rules []*rule) {
 	for _, s := range declared {
 		c.complete(s)
 	}
 	for _, block := range c.blocks {
 		c.operators(block, block.body)
 	}
-	for _, rule := range c.rules {
+	for _, rule := range rules {
 		c.condition(rule, rule.Decl)
 	}
 	c.checkUpdates()
 	for _, m := range c.early {
 		m.Updates, m.Calls, m.Stateful = c.model.Updates, c.model.Calls, c.model.Stateful
 	}
-	for _, stmt := range file.Stmts {
+	c.envAfterRules, c.model.Script = *c.builder.Env, nil
+	for _, stmt := range c.file.Stmts {
 		switch stmt.(type) {
 		case *ast.Print, *ast.Expect, *ast.Bare:
 			c.builder.Env.Restart()
@@ -77,7 +88,6 @@ func (r *run) module(file *ast.File) *checker {
 	for _, v := range c.model.Variables {
 		c.warnOfTerms(c.variables[v])
 	}
-	return c
 }
 
 func (c *checker) declareAll() (declared []*symbol) {

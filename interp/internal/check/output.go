@@ -17,11 +17,16 @@ func (c *checker) infer(v *variable) *model.Expr {
 		c.warn(v.Place.Span, "no-rules", "", "no rule concludes %s", brief(v.Name))
 	}
 	valid := true
+	v.strongest = nil
 	for _, said := range v.conclusions {
-		strength := c.strength(v, said, said.Decl.Output)
-		said.Strength, said.Lower = c.bound(strength, side{upper: true}), c.bound(strength, side{})
-		said.Unscaled = cmp.Or(said.rule.unscaled, said.Strength)
-		said.Value = c.conclusionValue(v, said)
+		// After [Result.Extend], only the new rules and `otherwise` have new strengths.
+		if said.written == nil || said.rule.Decl.Condition == nil {
+			strength := c.strength(v, said, said.Decl.Output)
+			said.Strength, said.Lower = c.bound(strength, side{upper: true}), c.bound(strength, side{})
+			said.Unscaled = cmp.Or(said.rule.unscaled, said.Strength)
+			said.written = c.conclusionValue(v, said)
+		}
+		said.Value = said.written
 		valid = valid && said.Strength.IsValid() && said.Lower.IsValid() && said.Value.IsValid()
 	}
 	if !valid || !c.settleStyle(v) {
@@ -79,6 +84,9 @@ func (c *checker) settleStyle(v *variable) bool {
 			return slices.ContainsFunc(v.termList, numberTerm)
 		}
 		return slices.ContainsFunc(v.conclusions, isNumber)
+	}
+	if !v.styleGiven {
+		inference.Style = model.Mamdani
 	}
 	if !v.styleGiven && !namesElements && takesNumbers() {
 		inference.Style = model.WeightedAverage

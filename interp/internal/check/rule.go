@@ -33,47 +33,45 @@ type rule struct {
 
 type conclusion struct {
 	model.Conclusion
-	rule *rule
+	rule    *rule
+	written *model.Expr // Value before it is converted to the output's style
 }
 
-// collectRules finds every rule, and gives each output its conclusions.
-func (c *checker) collectRules() {
-	names := make(map[string]model.Place)
-	claim := func(name *ast.Ident, space string) {
-		if name == nil {
-			return
-		}
-		if first, taken := names[space+name.Name]; taken {
-			c.duplicate(name, first)
-		}
-		names[space+name.Name] = c.at(name)
-	}
-	newBlock := func(body *ast.Block) *block {
-		b := &block{Block: &model.Block{Activation: model.Activation{Name: "all"}}, body: body, and: stdlib.Min, or: stdlib.Max}
-		c.model.Blocks = append(c.model.Blocks, b.Block)
-		return b
-	}
-	var collect func(stmts []ast.Stmt, b *block)
-	collect = func(stmts []ast.Stmt, b *block) {
-		for _, stmt := range stmts {
-			switch stmt := stmt.(type) {
-			case *ast.Rule:
-				claim(stmt.Name, "rule ")
-				c.addRule(stmt, b)
-			case *ast.Table:
-				c.addTable(stmt, b)
-			case *ast.Rules:
-				inner := newBlock(stmt.Body)
-				claim(stmt.Name, "rules ")
-				if stmt.Name != nil {
-					inner.Name = stmt.Name.Name
-				}
-				collect(stmt.Body.Entries, inner)
-				c.blocks = append(c.blocks, inner)
+func (c *checker) newBlock(body *ast.Block) *block {
+	b := &block{Block: &model.Block{Activation: model.Activation{Name: "all"}}, body: body, and: stdlib.Min, or: stdlib.Max}
+	c.model.Blocks = append(c.model.Blocks, b.Block)
+	return b
+}
+
+// collectRules finds the rules among the statements of a block, and gives each output its conclusions.
+func (c *checker) collectRules(stmts []ast.Stmt, b *block) {
+	for _, stmt := range stmts {
+		switch stmt := stmt.(type) {
+		case *ast.Rule:
+			c.claimRuleName(stmt.Name, "rule ")
+			c.addRule(stmt, b)
+		case *ast.Table:
+			c.addTable(stmt, b)
+		case *ast.Rules:
+			inner := c.newBlock(stmt.Body)
+			c.claimRuleName(stmt.Name, "rules ")
+			if stmt.Name != nil {
+				inner.Name = stmt.Name.Name
 			}
+			c.collectRules(stmt.Body.Entries, inner)
+			c.blocks = append(c.blocks, inner)
 		}
 	}
-	collect(c.file.Stmts, newBlock(nil))
+}
+
+func (c *checker) claimRuleName(name *ast.Ident, space string) {
+	if name == nil {
+		return
+	}
+	if first, taken := c.ruleNames[space+name.Name]; taken {
+		c.duplicate(name, first)
+	}
+	c.ruleNames[space+name.Name] = c.at(name)
 }
 
 func (c *checker) addRule(decl *ast.Rule, b *block) {

@@ -9,10 +9,14 @@ import (
 
 // task is a part of a declaration that is checked once, when it is first needed.
 type task struct {
-	name  string // as a cycle shows it; empty for a step that users do not name
-	state taskState
-	chain int // the longest chain of named tasks that ends in this one
+	name   string // as a cycle shows it; empty for a step that users do not name
+	state  taskState
+	chain  int  // the longest chain of named tasks that ends in this one
+	isRead bool // another task has used its results
 }
+
+// reopen makes a named task run again when it is next needed.
+func (t *task) reopen() { t.state, t.chain = waiting, t.chain-1 }
 
 type taskState uint8
 
@@ -38,7 +42,7 @@ func (c *checker) once(t *task, from ast.Node, work func()) bool {
 	}
 	if len(c.tasks) > 0 {
 		caller := c.tasks[len(c.tasks)-1]
-		caller.chain = max(caller.chain, t.chain)
+		caller.chain, t.isRead = max(caller.chain, t.chain), true
 	}
 	return c.within(from, t.chain, c.config.Limits.Chain, "declarations in a chain of dependencies") && t.state == finished
 }

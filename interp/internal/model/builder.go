@@ -107,7 +107,7 @@ func (b *Builder) New(op Op, t value.Type, detail Detail, args []*Expr, at Place
 	if e.Has(Tunable) && (e.Value != nil || op == OpType2) {
 		b.checks = append(b.checks, e)
 	}
-	if op != OpList { // find does not tell records apart
+	if op != OpList && op != OpResult { // find does not tell records apart, and a result's ID says when it was checked
 		b.shared.add(hash, e)
 	}
 	return b.add(e), nil

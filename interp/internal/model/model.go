@@ -10,7 +10,7 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/value"
 )
 
-// Model is one checked file. Nothing changes it once it is checked.
+// Model is one checked file. Only the checker changes it, to add rules for a session that has not shared it.
 type Model struct {
 	File      *ast.File
 	Variables []*Variable // inputs, outputs and computed ones, as declared
@@ -47,6 +47,9 @@ func (m *Model) WithOutputs(outputs ...*Variable) *Model {
 
 // Derived returns what build makes of m, building it once for each key.
 func Derived[T any](m *Model, key any, build func() T) T { return derive(&m.derived, key, build) }
+
+// Forget drops all that was [Derived] from m.
+func (m *Model) Forget() { m.derived.Clear() }
 
 func derive[T any](made *sync.Map, key any, build func() T) T {
 	once, found := made.Load(key)
