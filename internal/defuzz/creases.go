@@ -61,7 +61,8 @@ func (a *aggregate) saturates(p *panel, y samples, sum func(x float64) float64) 
 	if p.saturated |= above & (above >> 1); p.saturated == between(0, len(y)-1) {
 		return true
 	}
-	tolerance := a.creaseTolerance(a.jumps)
+	// The samples are not cut off at 1, so a sum that stays within the tolerance above it errs by that much throughout.
+	tolerance := min(a.creaseTolerance(a.jumps), max(2*a.precision, calculus.Roundoff))
 	if 2*least-most <= 1 {
 		excess := a.columns.xs[:len(y)]
 		kernel.Affine(excess, y, 1, -1)

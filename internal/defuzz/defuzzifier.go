@@ -37,6 +37,7 @@ type Solver func(strengths []float64, s *Scratch) float64
 type Scratch struct {
 	aggregate  aggregate
 	walk       envelopeWalk
+	sweep      sweep
 	points     pointTable // of shapes that move
 	grades     []float64
 	merged     []float64

@@ -127,15 +127,20 @@ func (g *group) trim(strongest float64) {
 	}
 }
 
-// mergeFaint puts one rule in place of the faintest rules of a group on a straight term.
-// Their conclusions are proportional to their strengths, except at degrees within those
-// strengths of 0 or 1. So the error in the area goes as the square of their total.
+// faintness returns the total strength up to which one rule can stand for several on a straight term, given the
+// error that its area may have. Their conclusions are proportional to their strengths, except at degrees
+// within those strengths of 0 or 1. So that error goes as the square of their total.
+func (t *term) faintness(tolerance float64) float64 {
+	const tails = 20 // for those of a Hamacher conclusion, which add the logarithm of a strength
+	return math.Sqrt(tolerance * t.margin / (tails * float64(len(t.spans))))
+}
+
+// mergeFaint puts one rule in place of the faintest rules of a group.
 func (a *aggregate) mergeFaint(g *group) {
 	if len(g.strengths) < 3 || g.gain != 1 || a.height < 0x1p-100 {
 		return
 	}
-	const tails = 20 // for those of a Hamacher conclusion, which add the logarithm of a strength
-	total, count, most := 0.0, 0, math.Sqrt(a.precision*a.scale*g.margin/(tails*float64(len(g.spans))))
+	total, count, most := 0.0, 0, g.faintness(a.precision*a.scale)
 	for _, w := range g.strengths[:len(g.strengths)-1] {
 		more := total + w.value*float64(w.count)
 		if more > most {

@@ -278,6 +278,31 @@ func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 	}
 }
 
+// Each count of the sweep changes on rising and on falling lines, and beside full rules, equal rules and faint ones.
+func TestClippedLinesUnderSumsAgreeWithTheReference(t *testing.T) {
+	sums := []string{"sum", "bounded_sum", "drastic_sum", "probabilistic_sum", "einstein_sum", "hamacher_sum"}
+	for seed := range seeds(360) {
+		m, straight := withOperators(seed, 4+seed%17, []string{"min", "lukasiewicz", "nilpotent"}[seed/2%3], sums[seed/6%6], "centroid")
+		for i := 0; i < len(m.Rules); i += 2 {
+			m.Rules[i].Strength = []float64{1, 0.6, 0.6, 1e-9, 0.999, 0.3}[(seed/36+i)%6]
+		}
+		if seed%5 == 0 {
+			m.Method = "bisector"
+		}
+		if straight {
+			checkModel(t, fmt.Sprint("seed ", seed), m)
+		}
+	}
+}
+
+func TestABoundedSumIsCutOffWhereItBarelyPassesOne(t *testing.T) {
+	checkModel(t, "a faint rule on a full one", reference.Model{
+		Low: -1, High: 1, Aggregation: "bounded_sum", Method: "centroid",
+		Terms: []reference.Term{{Kind: "sigmoid", Params: []float64{-0.4845, 9.22}, Height: 1}},
+		Rules: []reference.Rule{{Implication: "min", Strength: 1}, {Implication: "min", Strength: 4.8e-5}},
+	})
+}
+
 // Sums of curves pass 1 in many places, which hide each other's creases.
 func TestSaturatingCurvesAgreeWithTheReference(t *testing.T) {
 	for seed := range seeds(48) {

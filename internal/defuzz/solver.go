@@ -41,6 +41,8 @@ func (d *Defuzzifier) centroidSolver() Solver {
 		return e.centroid
 	} else if t := newNodeTable(d); t != nil {
 		return t.centroid
+	} else if t := newSweepTable(d); t != nil {
+		return t.centroid
 	}
 	return d.byIntegration
 }
@@ -51,6 +53,8 @@ func (d *Defuzzifier) bisectorSolver() Solver {
 	} else if e := d.curveEnvelope(); e != nil {
 		return e.bisector
 	} else if t := newNodeTable(d); t != nil {
+		return t.bisector
+	} else if t := newSweepTable(d); t != nil {
 		return t.bisector
 	}
 	return d.byIntegration
@@ -109,7 +113,11 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 func (d *Defuzzifier) boundedSolver() Solver {
 	o := d.output
 	o.Aggregation = fuzzy.Sum
-	underSum := New(o)
+	underSum, beyond := New(o), d.centroidSolver
+	if o.Method == fuzzy.Bisector {
+		beyond = d.bisectorSolver
+	}
+	saturating := beyond()
 	return func(strengths []float64, s *Scratch) float64 {
 		total := 0.0
 		for _, w := range strengths {
@@ -118,7 +126,7 @@ func (d *Defuzzifier) boundedSolver() Solver {
 		if total <= 1 {
 			return underSum.Value(strengths, s.second())
 		}
-		return d.byIntegration(strengths, s)
+		return saturating(strengths, s)
 	}
 }
 
