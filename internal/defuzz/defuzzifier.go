@@ -45,6 +45,7 @@ type Scratch struct {
 	lines      []line
 	integrator cellIntegrator
 	maxima     [][2]float64
+	intervals  [][2]float64
 	other      *Scratch
 }
 

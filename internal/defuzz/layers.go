@@ -15,6 +15,15 @@ type layer struct {
 	above  []int32 // ascending
 }
 
+// layersOf returns those of each term.
+func (d *Defuzzifier) layersOf(cells []cell) [][]layer {
+	layers := make([][]layer, len(d.terms()))
+	for _, c := range cells {
+		c.addLayers(layers)
+	}
+	return layers
+}
+
 // addLayers extends the layers of each term across the cell.
 func (c *cell) addLayers(layers [][]layer) {
 	knots, arcs := c.crossings(), slices.Clone(c.arcs)

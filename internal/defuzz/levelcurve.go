@@ -52,6 +52,11 @@ func (l *levelCurve) segment(level float64) *levelSegment {
 	return &l.segments[i]
 }
 
+func (l *levelCurve) at(level float64) calculus.Moments {
+	s := l.segment(level)
+	return calculus.Moments{Area: s.area(level), First: s.first(level)}
+}
+
 // area and first are apart so that each can be inlined. They round as column does,
 // since the conversions forbid fused multiplication.
 func (s *levelSegment) area(level float64) float64 {

@@ -136,10 +136,7 @@ func (l *levels) underMax(strengths []float64) (total calculus.Moments) {
 // newCoveredLevels prepares underMax.
 func newCoveredLevels(d *Defuzzifier) *levels {
 	terms := d.terms()
-	layers := make([][]layer, len(terms))
-	for _, c := range d.tabulate(curveFloor, curveFloor) {
-		c.addLayers(layers)
-	}
+	layers := d.layersOf(d.tabulate(curveFloor, curveFloor))
 
 	type coverKey struct {
 		term  int

@@ -303,6 +303,22 @@ func TestABoundedSumIsCutOffWhereItBarelyPassesOne(t *testing.T) {
 	})
 }
 
+// Clipped terms saturate in pairs and by themselves, also where one of them is nearly 1 and the other in its tail.
+func TestClippedTermsUnderNilpotentMaxAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(60) {
+		m, _ := withOperators(seed, 3+seed%11, "min", "nilpotent_max", "centroid")
+		for i := range m.Rules {
+			m.Rules[i].Strength = min(0.2+0.0237*float64((seed+17*i)%37), 1)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+	checkModel(t, "a foot under a flat top", reference.Model{
+		Low: -1, High: 1, Aggregation: "nilpotent_max", Method: "centroid",
+		Terms: []reference.Term{{Kind: "z_shape", Params: []float64{-0.4, 0.1}, Height: 1}, {Kind: "sigmoid", Params: []float64{-0.96, 37}, Height: 1}},
+		Rules: []reference.Rule{{Term: 0, Implication: "min", Strength: 0.58}, {Term: 1, Implication: "min", Strength: 0.75}},
+	})
+}
+
 // Sums of curves pass 1 in many places, which hide each other's creases.
 func TestSaturatingCurvesAgreeWithTheReference(t *testing.T) {
 	for seed := range seeds(48) {

@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
@@ -84,10 +85,7 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 		o.Slots[term] = d.output.Slots[slot]
 	}
 	underMax := New(o)
-	var envelope *curveEnvelope
-	if o.Method == fuzzy.Centroid {
-		envelope = underMax.curveEnvelope()
-	}
+	table := sync.OnceValue(underMax.chooseSaturating)
 	return func(strengths []float64, s *Scratch) float64 {
 		s.merged = resized(s.merged, 2*len(o.Slots))
 		clear(s.merged)
@@ -100,13 +98,29 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 		}
 		if first+second < 1 {
 			return underMax.Value(firsts, s.second())
-		} else if envelope != nil {
-			if x, served := envelope.nilpotentCentroid(firsts, seconds, s); served {
+		} else if t := table(); t != nil {
+			if x, served := t.nilpotentCentroid(firsts, seconds, s); served {
 				return x
 			}
 		}
 		return d.byIntegration(strengths, s)
 	}
+}
+
+// A saturatingTable is one for Max that serves NilpotentMax too, given the greatest and the second greatest strength of each term.
+type saturatingTable interface {
+	nilpotentCentroid(firsts, seconds []float64, s *Scratch) (x float64, served bool)
+}
+
+func (d *Defuzzifier) chooseSaturating() saturatingTable {
+	if d.output.Method != fuzzy.Centroid || !d.hasTables() {
+		return nil
+	} else if e := d.curveEnvelope(); e != nil {
+		return e
+	} else if l := d.levels(); l != nil {
+		return newSaturatedLevels(l)
+	}
+	return nil
 }
 
 // boundedSolver serves BoundedSum, which is Sum unless the strengths add up to more than 1.
