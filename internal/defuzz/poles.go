@@ -3,6 +3,7 @@ package defuzz
 import (
 	"math"
 
+	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
@@ -109,7 +110,7 @@ type poleRule struct {
 // poleRules has the shortest first.
 var poleRules = func() (all []poleRule) {
 	add := func(r *lobatto, decay float64) {
-		all = append(all, poleRule{r, (decay+1/decay)/4 - 0.5, decay, power(decay, len(r.nodes)-2)})
+		all = append(all, poleRule{r, (decay+1/decay)/4 - 0.5, decay, calculus.Power(decay, len(r.nodes)-2)})
 	}
 	add(rules[0], 0.04) // most panels are narrow, and any roughness in those is suspect
 	for _, r := range rules {
@@ -135,7 +136,7 @@ func (p *panel) chooseRuleByPole(distance float64, least int) {
 }
 
 func (p *panel) setRule(r *lobatto, decay float64) {
-	p.rule, p.decay, p.shown = r, decay, power(decay, len(r.nodes)-2)
+	p.rule, p.decay, p.shown = r, decay, calculus.Power(decay, len(r.nodes)-2)
 }
 
 // decayFor returns the rate for a pole that lies beyond a panel by a share of its
@@ -154,14 +155,4 @@ func (p *panel) errorByPoles(height float64) float64 {
 		return math.Inf(1)
 	}
 	return 16 * safety * p.roughness * p.shown * p.decay * p.decay
-}
-
-func power(x float64, n int) float64 {
-	product := 1.0
-	for ; n > 0; n, x = n/2, x*x {
-		if n%2 == 1 {
-			product *= x
-		}
-	}
-	return product
 }

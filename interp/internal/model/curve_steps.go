@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/internal/kernel"
 	"github.com/fzl-lang/fzl/internal/stdlib"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
@@ -73,13 +74,18 @@ func newCurveStep(e *Expr, place map[*Expr]int) curveStep {
 		s.unary, s.column = func(x float64) float64 { return x * x }, func(dst, x, _ []float64) { kernel.Mul(dst, x, x) }
 	default:
 		s.column = func(dst, x, _ []float64) { raise(dst, x, exponent) }
+		if exponent == math.Floor(exponent) && exponent <= mostFactors {
+			s.unary = func(x float64) float64 { return calculus.Power(x, int(exponent)) }
+		}
 	}
 	return s
 }
 
+// mostFactors is the highest power that is taken by multiplying.
+const mostFactors = 16
+
 // raise sets dst, which is not x, to a power of x. The exponent is above 0.
 func raise(dst, x []float64, exponent float64) {
-	const mostFactors = 16
 	if exponent != math.Floor(exponent) {
 		kernel.Log(dst, x)
 		kernel.Affine(dst, dst, exponent, 0)
