@@ -7,7 +7,7 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// nodeTable integrates straight terms under a smooth implication and a smooth sum, at fixed nodes.
+// nodeTable integrates terms under a smooth implication and a smooth sum, at fixed nodes.
 //
 // Neither norm has a crease, so the cells in which the aggregate is smooth are the same at all strengths.
 // Only its poles move. Under Hamacher's norms they come close to a cell, but only along the line beyond
@@ -16,43 +16,17 @@ import (
 //
 // Hamacher's product and sum together need only additions. The product adds the odds against its
 // arguments, (1-x)/x, and the sum adds the odds for them. So a rule adds 1/(a+b) to the odds of the
-// aggregate, where a is the odds against its strength and b those against its term.
+// aggregate, where a is the odds against its strength and b those against its term. That pair also serves
+// curves, where each cell takes the fewest nodes that pass a check (nodes_rules.go).
 type nodeTable struct {
 	*Defuzzifier
 	cells       []cell
-	nodes       []cellNode
+	starts      []int // the place of each cell's first node, and then the end
 	byOdds      bool
 	steepest    float64       // gradient that it serves
+	faintest    float64       // highest conclusion that it serves
 	rows        map[*term]row // its degrees, or else b
 	areas, arms []float64     // the weights of the nodes for the area, and for the first moment
-}
-
-// A cellNode is a node of the rule on 0..1.
-type cellNode struct{ share, weight float64 }
-
-// doubleExponential returns the trapezoid rule in t, where the logit of a node is a multiple of sinh t.
-// With these constants a centroid errs by at most about 2e-13 of the range.
-func doubleExponential() (nodes []cellNode) {
-	const count, multiple, lastLogit = 64, 5.0, 29.0
-	step, total := 2*math.Asinh(lastLogit/multiple)/(count-1), 0.0
-	for i := range count {
-		t := step * (float64(i) - (count-1)/2.0)
-		odds := math.Exp(multiple * math.Sinh(t))
-		nodes = append(nodes, cellNode{odds / (1 + odds), math.Cosh(t) * odds / ((1 + odds) * (1 + odds))})
-		total += nodes[i].weight
-	}
-	for i := range nodes {
-		nodes[i].weight /= total
-	}
-	return nodes
-}
-
-func (r *lobatto) cellNodes() (nodes []cellNode) {
-	for i, u := range r.nodes {
-		half := len(r.pairs)
-		nodes = append(nodes, cellNode{(1 + u) / 2, r.pairs[max(i-half, half-1-i)].mean})
-	}
-	return nodes
 }
 
 // oddsAgainst stays clear of 0 and of infinity, so that sums of its reciprocals are finite.
@@ -68,20 +42,30 @@ var steepestSums = map[fuzzy.SNorm]float64{fuzzy.ProbabilisticSum: 16, fuzzy.Ein
 func newNodeTable(d *Defuzzifier) *nodeTable {
 	const mostCells, mostOverlapping = 48, 6
 	terms, sum := d.terms(), d.output.Aggregation
-	if steepestSums[sum] == 0 || !d.impliesOnly(fuzzy.Product, fuzzy.Einstein, fuzzy.Hamacher) || !d.isStraight() || greatestOverlap(terms) > mostOverlapping {
+	byOdds, curved := sum == fuzzy.HamacherSum && d.impliesOnly(fuzzy.Hamacher), !d.isStraight()
+	if steepestSums[sum] == 0 || !d.impliesOnly(fuzzy.Product, fuzzy.Einstein, fuzzy.Hamacher) || curved && !byOdds || greatestOverlap(terms) > mostOverlapping {
 		return nil
 	}
-	t := &nodeTable{Defuzzifier: d, cells: d.tabulate(1, 1), nodes: doubleExponential(), steepest: steepestSums[sum], rows: make(map[*term]row)}
+	t := &nodeTable{
+		Defuzzifier: d, cells: d.tabulate(math.Inf(1), faintestOnCurves), starts: []int{0},
+		byOdds: byOdds, steepest: steepestSums[sum], faintest: 0x1p-600, rows: make(map[*term]row),
+	}
+	nodes := nodesForLines()
 	if len(t.cells) > mostCells {
 		return nil
 	} else if sum != fuzzy.HamacherSum && d.impliesOnly(fuzzy.Product, fuzzy.Einstein) {
-		t.nodes = ruleWith(16).cellNodes()
+		nodes = ruleWith(16).cellNodes()
 	}
 	entry := func(degree float64) float64 { return degree }
-	if t.byOdds = sum == fuzzy.HamacherSum && d.impliesOnly(fuzzy.Hamacher); t.byOdds {
+	if byOdds {
 		entry, t.steepest = oddsAgainst, math.Inf(1)
 	}
 	for _, c := range t.cells {
+		if curved {
+			if nodes, t.faintest = t.fewestNodesFor(&c), faintestOnCurves; nodes == nil {
+				return nil
+			}
+		}
 		for _, a := range c.arcs {
 			r, started := t.rows[&terms[a.term]]
 			if !started {
@@ -90,15 +74,16 @@ func newNodeTable(d *Defuzzifier) *nodeTable {
 			for r.first+len(r.values) < len(t.areas) { // across a gap in the term
 				r.values = append(r.values, entry(0))
 			}
-			for _, n := range t.nodes {
-				r.values = append(r.values, entry(line{a.Left, a.Right}.at(n.share)))
+			for _, n := range nodes {
+				r.values = append(r.values, entry(t.degreeAt(&a, n)))
 			}
 			t.rows[&terms[a.term]] = r
 		}
-		for _, n := range t.nodes {
+		for _, n := range nodes {
 			m := d.momentsOn(c.lo, c.hi, n.weight, n.weight*(2*n.share-1))
 			t.areas, t.arms = append(t.areas, m.Area), append(t.arms, m.First)
 		}
+		t.starts = append(t.starts, len(t.areas))
 	}
 	return t
 }
@@ -117,7 +102,7 @@ func (t *nodeTable) sample(strengths []float64, s *Scratch) (first int, degrees 
 	for _, w := range strengths {
 		total += w
 	}
-	if total+1 > t.steepest || !a.load(t.Defuzzifier, strengths, 1) || a.height < 0x1p-600 || a.gradient > t.steepest {
+	if total+1 > t.steepest || !a.load(t.Defuzzifier, strengths, 1) || a.height < t.faintest || a.gradient > t.steepest {
 		return 0, nil
 	}
 	a.aim(straightPrecision, math.Inf(1))

@@ -262,7 +262,7 @@ func withOperators(seed, rules int, implication, aggregation, method string) (re
 // The nodes of the table of odds are fixed, so they must serve poles at every distance.
 func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 	for seed := range seeds(40) {
-		m, straight := withOperators(seed, 3+seed%3*10, "hamacher", "hamacher_sum", "centroid")
+		m, _ := withOperators(seed, 3+seed%3*10, "hamacher", "hamacher_sum", "centroid")
 		for i := range m.Rules {
 			if w := &m.Rules[i].Strength; seed%5 == 0 {
 				*w = 1 - *w/1000
@@ -270,12 +270,15 @@ func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 				*w *= math.Pow(10, -float64(seed%13))
 			}
 		}
-		if straight {
-			checkModel(t, fmt.Sprint("seed ", seed), m)
-			m.Method = "bisector"
-			checkModel(t, fmt.Sprint("the bisector of seed ", seed), m)
-		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+		m.Method = "bisector"
+		checkModel(t, fmt.Sprint("the bisector of seed ", seed), m)
 	}
+	checkModel(t, "two strong rules on a cusp", reference.Model{
+		Low: 0, High: 10, Aggregation: "hamacher_sum", Method: "centroid",
+		Terms: []reference.Term{{Kind: "spike", Params: []float64{1.16, 11.83}, Height: 1}},
+		Rules: []reference.Rule{{Implication: "hamacher", Strength: 0.965}, {Implication: "hamacher", Strength: 1}},
+	})
 }
 
 // Each count of the sweep changes on rising and on falling lines, and beside full rules, equal rules and faint ones.

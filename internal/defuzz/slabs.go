@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
@@ -56,11 +57,11 @@ func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
 	if degrees == nil {
 		return t.byIntegration(strengths, s)
 	}
-	areas, count := s.implied[:0], len(t.nodes)
-	for i := 0; i < len(degrees); i += count {
-		areas = append(areas, kernel.Dot(degrees[i:][:count], t.areas[first+i:]))
+	areas, firstCell := s.implied[:0], slices.Index(t.starts, first)
+	for i := firstCell; t.starts[i] < first+len(degrees); i++ {
+		areas = append(areas, kernel.Dot(t.areas[t.starts[i]:t.starts[i+1]], degrees[t.starts[i]-first:]))
 	}
-	return t.bisectorAmong(func(i int) *cell { return &t.cells[first/count+i] }, areas, strengths, s)
+	return t.bisectorAmong(func(i int) *cell { return &t.cells[firstCell+i] }, areas, strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the

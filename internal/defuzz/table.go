@@ -22,7 +22,7 @@ type cell struct {
 type tabulator struct {
 	*Defuzzifier
 	// A fit is held to the term's own degrees down to this share of its height.
-	// A clipped term needs its tails, and a scaled one does not.
+	// A clipped term needs its tails, and a scaled one does not. Infinity asks for no fit at all.
 	floor  float64
 	tails  float64 // a term is kept where it matters beside this share of its height
 	budget int     // divisions left; a wild formula would never be fitted
