@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -147,6 +148,7 @@ func TestMovingTermsFollowTheirInputsWithoutAllocating(t *testing.T) {
 		"triangle(C - 2, C, C + 2)", "gaussian(C, 0.5, height: 0.9)", "very cosine(C, 3)", "points(C - 1, 0, C, 1, C + 1, 0)",
 		"not (not pi_shape(C - 2, C - 1, C + 1, C + 2))", "exp(-(y - C)^2 * 3)", "max(0, 1 - abs(y - C))", "abs(y - C) < 1",
 		"exp(-((y - C) / 0.01)^2)", "max(0, 1 - abs(y - C) / 0.03)", "exp(-3 * abs(y - C)^1.5)",
+		"max(0, 1 - abs(y - C) / 1e-5)", "exp(-abs(y - C) / 1e-3)", "max(0, 0.5 - abs(y - C), 1 - abs(abs(y - C) - 2) / 1e-3)",
 		"type2(triangle(C - 1, C, C + 1), triangle(C - 1, C, C + 1))",
 		"triangle(C - 2, C, C + 2) or gaussian(C, 0.5)", "sigmoid(C - 1, 9) and sigmoid(C + 1, -9)",
 	} {
@@ -168,6 +170,49 @@ func TestMovingTermsFollowTheirInputsWithoutAllocating(t *testing.T) {
 			in[0] = a
 			if n := testing.AllocsPerRun(5, func() { _ = evaluator.Eval(in, out) }); n != 0 {
 				t.Errorf("%s at %v: %v allocations", pattern, a, n)
+			}
+		}
+	}
+}
+
+// randomKinks returns a formula in y and a that is made of lines by abs, min and max, and its function.
+func randomKinks(random *rand.Rand, depth int) (string, func(y, a float64) float64) {
+	if depth == 0 {
+		centre, slope := float64(random.IntN(100))/10, float64(random.IntN(41)-20)/10
+		return fmt.Sprintf("((y - %v - a) * %v)", centre, slope), func(y, a float64) float64 { return (y - centre - a) * slope }
+	}
+	p, f := randomKinks(random, depth-1)
+	q, g := randomKinks(random, random.IntN(depth))
+	switch random.IntN(4) {
+	case 0:
+		return "(1 - abs" + p + ")", func(y, a float64) float64 { return 1 - math.Abs(f(y, a)) }
+	case 1:
+		return "(min(" + p + ", " + q + "))", func(y, a float64) float64 { return min(f(y, a), g(y, a)) }
+	case 2:
+		return "(max(" + p + ", " + q + "))", func(y, a float64) float64 { return max(f(y, a), g(y, a)) }
+	}
+	return "(" + p + " + " + q + " / 2)", func(y, a float64) float64 { return f(y, a) + g(y, a)/2 }
+}
+
+func TestMovingFormulasWithKinksAgreeWithAFineSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 60 {
+		inner, f := randomKinks(random, 1+i%3)
+		text, degree := "min(1, max(0.01, "+inner+"))", func(x float64) float64 { return min(1, max(0.01, x)) }
+		if i%2 == 1 {
+			text, degree = "1 / (1 + abs"+inner+")", func(x float64) float64 { return 1 / (1 + math.Abs(x)) }
+		}
+		a, area, moment := random.Float64(), 0.0, 0.0
+		const samples = 100_000
+		for k := range samples {
+			y := 10 * (float64(k) + 0.5) / samples
+			clipped := min(degree(f(y, a)), 0.7)
+			area, moment = area+clipped, moment+y*clipped
+		}
+		p := compile(t, "input a in 0..1\noutput y in 0..10 { t = "+text+" }\nif 0.7 then y is t")
+		for _, got := range everyAnswer(t, p, []float64{a}) {
+			if !(math.Abs(got-moment/area) < 1e-5) {
+				t.Errorf("%s at %v: got %v, want %v", text, a, got, moment/area)
 			}
 		}
 	}

@@ -60,17 +60,19 @@ type Form uint8
 const (
 	AnyForm    Form = iota
 	OneFeature      // no narrow feature can hide beside a broad one
-	Analytic        // it has no corners, and even a narrow feature shows from some way off
+	Analytic        // it has only known corners, and even a narrow feature shows from some way off
+	Straight        // it is straight between known corners
 )
 
-// Changed finds the pieces again, after the function has changed. Nothing else may
-// use the curve meanwhile. It allocates nothing once it has met as many pieces.
-func (c *Curve) Changed(form Form) {
+// Changed finds the pieces again, after the function has changed. The corners that its form
+// calls known are given in ascending order. Nothing else may use the curve meanwhile. It
+// allocates nothing once it has met as many pieces.
+func (c *Curve) Changed(form Form, corners ...float64) {
 	c.first.Do(func() {})
 	if c.surveyor == nil {
 		c.surveyor = new(surveyor)
 	}
-	c.surveyor.form = form
+	c.surveyor.form, c.surveyor.known = form, corners
 	c.survey(c.surveyor)
 	if form == OneFeature && len(c.spans) == 1 { // it may lie between the samples
 		c.surveyor.form = AnyForm

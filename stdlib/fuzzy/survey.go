@@ -17,8 +17,9 @@ import (
 type surveyor struct {
 	*Curve
 	form    Form
-	scale   float64 // the width of the range
-	budget  int     // cells left to examine; a wild formula is rough everywhere
+	known   []float64 // the corners, if the form says that they are
+	scale   float64   // the width of the range
+	budget  int       // cells left to examine; a wild formula is rough everywhere
 	corners []corner
 	knots   []float64
 
@@ -50,15 +51,14 @@ func (s *surveyor) appendSpans(spans []Piece, c *Curve, lo, hi float64) []Piece 
 		return spans
 	}
 	s.Curve, s.scale, s.budget, s.corners = c, hi-lo, 40_000, s.corners[:0]
-	n := gridPoints
-	if s.form != AnyForm {
-		n = coarsePoints
+	if s.form != Straight {
+		s.sampleGrid(lo, hi)
 	}
-	s.xs, s.ys = s.room[0][:n], s.room[1][:n]
-	kernel.Affine(s.xs, evenShares[:], (hi-lo)*(gridPoints-1)/float64(n-1), lo)
-	s.xs[n-1] = hi
-	if c.degrees(s.ys, s.xs); s.form != Analytic {
+	if s.form < Analytic {
 		s.findRoughPlaces()
+	}
+	for _, x := range s.known {
+		s.addCorner(x-s.grain(lo, hi), x+s.grain(lo, hi))
 	}
 
 	start := corner{x: lo, after: c.at(lo)}
@@ -73,6 +73,17 @@ func (s *surveyor) appendSpans(spans []Piece, c *Curve, lo, hi float64) []Piece 
 	}
 	spans[len(spans)-1].Hi = hi
 	return spans
+}
+
+func (s *surveyor) sampleGrid(lo, hi float64) {
+	n := gridPoints
+	if s.form != AnyForm {
+		n = coarsePoints
+	}
+	s.xs, s.ys = s.room[0][:n], s.room[1][:n]
+	kernel.Affine(s.xs, evenShares[:], (hi-lo)*(gridPoints-1)/float64(n-1), lo)
+	s.xs[n-1] = hi
+	s.degrees(s.ys, s.xs)
 }
 
 // grain is a few roundings of a position between lo and hi.
@@ -119,6 +130,11 @@ func (s *surveyor) findRoughPlaces() {
 // appendBetween divides the smooth stretch between two corners at its turns and at
 // the edges of its plateaus.
 func (s *surveyor) appendBetween(spans []Piece, whole Piece) []Piece {
+	if s.form == Straight { // but the rounding of a steep corner can still spoil the chord beside it
+		middle := calculus.Middle(whole.Lo, whole.Hi)
+		whole.Linear = isChord(whole, []float64{middle}, []float64{s.at(middle)}, s.grain(whole.Lo, whole.Hi))
+		return append(spans, whole)
+	}
 	at := func(x float64) float64 {
 		switch {
 		case x <= whole.Lo:

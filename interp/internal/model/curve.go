@@ -22,6 +22,7 @@ type Curve struct {
 	Captured []*Expr // those values: the arguments of the OpCurve
 	steps    []curveStep
 	form     fuzzy.Form
+	kinks    []curveStep // that make its corners, if the form says that those are known
 }
 
 // NewCurve returns the curve whose degree is body. It fails at a node that does
@@ -50,17 +51,19 @@ func NewCurve(body *Expr) (*Curve, error) {
 	if c.form != fuzzy.Analytic && slices.ContainsFunc(c.Nodes, joinsFeatures) {
 		c.form = fuzzy.AnyForm
 	}
+	c.findKinks()
 	return c, nil
 }
 
 // A formula is a curve on a universe, with values for what it captures.
 type formula struct {
 	*Curve
-	universe *value.Universe
-	numbers  []float64    // by node, for the captured ones
-	sets     []*value.Set // likewise
-	shape    *fuzzy.Curve
-	pieces   []fuzzy.Piece
+	universe          *value.Universe
+	numbers           []float64    // by node, for the captured ones
+	sets              []*value.Set // likewise
+	shape             *fuzzy.Curve
+	pieces            []fuzzy.Piece
+	knots, nodeValues []float64 // storage for corners
 
 	// Finding the pieces takes more evaluations the wilder a formula is, so they
 	// are counted meanwhile. At other times nothing here is written.
@@ -129,7 +132,7 @@ func (f *formula) finiteSet(env *stdlib.Env) (value.Value, error) {
 func (f *formula) survey(env *stdlib.Env, changed bool) error {
 	f.surveying, f.work, f.budget, f.flaw = true, 0, env.Remaining(), nil
 	if changed {
-		f.shape.Changed(f.form)
+		f.shape.Changed(f.form, f.corners()...)
 	}
 	f.pieces = fuzzy.AppendPieces(f.pieces[:0], f.shape, f.universe.Range.Low, f.universe.Range.High)
 	f.surveying = false

@@ -29,7 +29,7 @@ var curveKernels = map[*stdlib.Builtin]func(dst, x, y []float64){
 	stdlib.Min: kernel.Min, stdlib.Max: kernel.Max,
 	stdlib.Negate:        func(dst, x, _ []float64) { kernel.Affine(dst, x, -1, 0) },
 	stdlib.Not:           func(dst, x, _ []float64) { kernel.Affine(dst, x, -1, 1) },
-	stdlib.Lookup("abs"): func(dst, x, _ []float64) { kernel.Abs(dst, x) },
+	absolute:             func(dst, x, _ []float64) { kernel.Abs(dst, x) },
 	stdlib.Lookup("exp"): func(dst, x, _ []float64) { kernel.Exp(dst, x) },
 }
 
@@ -129,6 +129,11 @@ func (f *formula) at(x float64) float64 {
 		*buffer = slices.Grow((*buffer)[:0], len(f.numbers))
 		values = *buffer
 	}
+	return f.evaluate(values, x)[len(f.numbers)-1]
+}
+
+// evaluate appends the value of each node at x to an empty slice.
+func (f *formula) evaluate(values []float64, x float64) []float64 {
 	values = append(values, f.numbers...)
 	for i := range f.steps {
 		s := &f.steps[i]
@@ -143,7 +148,7 @@ func (f *formula) at(x float64) float64 {
 			values[s.to] = f.apply(s, a, b)
 		}
 	}
-	return values[len(values)-1]
+	return values
 }
 
 // buffers hold the values of a formula's nodes, since goroutines may share it.
