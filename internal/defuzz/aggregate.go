@@ -47,6 +47,7 @@ type aggregate struct {
 	gradient    float64 // about the most that their sum rises for each unit of degree, and at least 1
 	noise       float64 // the rounding in those that are differences of greater numbers
 	straight    bool    // whether every term is
+	continuous  bool    // whether every conclusion is, also when rounded
 	linear      bool    // whether the aggregate is a polyline
 	rational    bool    // whether it is made of ratios of polynomials
 	maySaturate bool    // whether it may be as good as 1 on much of the range
@@ -105,8 +106,12 @@ func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
 		a.load(d, strengths, lift)
 	}
 	if a.maxima {
-		points := d.pointsFor(strengths, s)
-		s.maxima = fuzzy.AppendMaxima(s.maxima[:0], a.monotonePieces(points.xs, d.grades(points, strengths, lift, s)))
+		var xs, grades []float64
+		if a.needsPoints() {
+			points := d.pointsFor(strengths, s)
+			xs, grades = points.xs, d.grades(points, strengths, lift, s)
+		}
+		s.maxima = fuzzy.AppendMaxima(s.maxima[:0], a.monotonePieces(xs, grades))
 		return d.output.Method.OfMaxima(s.maxima)
 	}
 	switch a.trace(math.Inf(1)); {

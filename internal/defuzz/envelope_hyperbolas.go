@@ -2,7 +2,7 @@ package defuzz
 
 import "github.com/fzl-lang/fzl/internal/calculus"
 
-// hyperbolaEnvelope finds the centroid of straight terms under Max, with Einstein's or Hamacher's
+// hyperbolaEnvelope integrates straight terms under Max, with Einstein's or Hamacher's
 // product. Neither has a crease, so one table of cells serves every strength, as it does under Product.
 // The highest conclusion is found cell by cell, and integrated once for all the cells in which it leads.
 type hyperbolaEnvelope struct {
@@ -26,7 +26,7 @@ type leadingRun struct {
 	lo, hi      float64
 }
 
-// An envelopeWalk is the state of one centroid.
+// An envelopeWalk is the state of one pass over the cells.
 type envelopeWalk struct {
 	*hyperbolaEnvelope
 	strengths []float64
@@ -35,10 +35,26 @@ type envelopeWalk struct {
 	curves    hyperbolas // their conclusions
 	run       leadingRun // which has yet to be integrated
 	total     calculus.Moments
+	runs      []cell // those that have been, without their arcs
+	areas     []float64
 }
 
 func (e *hyperbolaEnvelope) centroid(strengths []float64, s *Scratch) float64 {
-	w := &s.walk
+	if !s.walk.integrate(e, strengths) {
+		return e.byIntegration(strengths, s)
+	}
+	return e.inRange(e.axis.centroid(s.walk.total))
+}
+
+func (e *hyperbolaEnvelope) bisector(strengths []float64, s *Scratch) float64 {
+	if !s.walk.integrate(e, strengths) {
+		return e.byIntegration(strengths, s)
+	}
+	return e.bisectorAmong(func(i int) *cell { return &s.walk.runs[i] }, s.walk.areas, strengths, s)
+}
+
+func (w *envelopeWalk) integrate(e *hyperbolaEnvelope, strengths []float64) (served bool) {
+	w.runs, w.areas = w.runs[:0], w.areas[:0]
 	w.hyperbolaEnvelope, w.strengths, w.divisors, w.run, w.total = e, strengths, w.divisors[:0], leadingRun{}, calculus.Moments{}
 	for _, strength := range strengths {
 		w.divisors = append(w.divisors, e.divisor(strength))
@@ -56,10 +72,8 @@ func (e *hyperbolaEnvelope) centroid(strengths []float64, s *Scratch) float64 {
 		}
 	}
 	// Below this area, the products that find a crossing could underflow where it matters.
-	if w.finishRun(); !(w.total.Area >= 0x1p-200) {
-		return e.byIntegration(strengths, s)
-	}
-	return e.inRange(e.axis.centroid(w.total))
+	w.finishRun()
+	return w.total.Area >= 0x1p-200
 }
 
 func (w *envelopeWalk) conclusion(term int, degrees line) hyperbola {
@@ -86,6 +100,7 @@ func (w *envelopeWalk) follow(from, to float64) {
 func (w *envelopeWalk) finishRun() {
 	if r := &w.run; r.first != nil && r.lo < r.hi {
 		mean, skew := w.conclusion(r.first.term, line{r.first.At(nil, r.lo), r.last.At(nil, r.hi)}).integrate()
-		w.total = w.total.Plus(w.momentsOn(r.lo, r.hi, mean, skew))
+		m := w.momentsOn(r.lo, r.hi, mean, skew)
+		w.total, w.runs, w.areas = w.total.Plus(m), append(w.runs, cell{lo: r.lo, hi: r.hi}), append(w.areas, m.Area)
 	}
 }

@@ -48,6 +48,11 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 	return a.pieces
 }
 
+// needsPoints reports whether the end of a piece may stand apart as a maximum, or may shorten the search for one.
+func (a *aggregate) needsPoints() bool {
+	return !a.continuous || !a.screened || a.creased || a.height >= 1-fuzzy.Tie
+}
+
 // stopAtSaturation shortens the range, since an outermost maximum cannot lie behind a point of degree 1.
 func (a *aggregate) stopAtSaturation(xs, grades []float64) {
 	mayHaveRounded := a.height >= 1-fuzzy.Tie

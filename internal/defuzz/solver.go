@@ -53,6 +53,8 @@ func (d *Defuzzifier) bisectorSolver() Solver {
 		return newLevelTree(l).bisector
 	} else if e := d.curveEnvelope(); e != nil {
 		return e.bisector
+	} else if e := newHyperbolaEnvelope(d); e != nil {
+		return e.bisector
 	} else if t := newNodeTable(d); t != nil {
 		return t.bisector
 	} else if t := newSweepTable(d); t != nil {

@@ -32,14 +32,15 @@ type term struct {
 	maxima   [][2]float64
 	bounds   cellBounds
 
-	height    float64
-	bulk      float64 // the height without isolated points, which have no area
-	breadth   float64 // roughly its area over its bulk, as a share of the range
-	steepness float64 // roughly its greatest slope, in bulks for the width of the range
-	margin    float64 // the least distance from 0 or 1 of any other degree at which a span ends
-	straight  bool
-	hasCore   bool // whether it is 1 on some stretch
-	undefined bool // whether a degree is NaN
+	height     float64
+	bulk       float64 // the height without isolated points, which have no area
+	breadth    float64 // roughly its area over its bulk, as a share of the range
+	steepness  float64 // roughly its greatest slope, in bulks for the width of the range
+	margin     float64 // the least distance from 0 or 1 of any other degree at which a span ends
+	straight   bool
+	continuous bool // whether it is, and so gently that rounding a position cannot break a tie
+	hasCore    bool // whether it is 1 on some stretch
+	undefined  bool // whether a degree is NaN
 }
 
 // A span is a piece that has a width.
@@ -81,12 +82,13 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 	t.spans, t.profiles = t.spans[:0], t.profiles[:0]
 	t.height, t.bulk, t.steepness, t.margin, t.straight, t.hasCore = 0, 0, 0, 1, true, false
 	area, kept := 0.0, 0
+	t.continuous = true
 	for i := range t.pieces {
 		if p := &t.pieces[i]; t.implication == fuzzy.Drastic {
 			p.Left, p.Right = t.unrounded(p.Lo, p.Left), t.unrounded(p.Hi, p.Right)
 		}
 		p := t.pieces[i]
-		t.height = max(t.height, p.Top())
+		t.height, t.continuous = max(t.height, p.Top()), t.continuous && !p.IsPoint() && (i == 0 || math.Abs(t.pieces[i-1].Right-p.Left) <= calculus.Roundoff*p.Left)
 		if p.IsPoint() || p.IsEmpty() && kept == 0 {
 			continue
 		}
@@ -108,6 +110,7 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 	}
 	bulk := max(t.bulk, math.SmallestNonzeroFloat64)
 	t.spans, t.breadth, t.steepness, t.undefined = t.spans[:kept], area/bulk, t.steepness/bulk, math.IsNaN(t.height+area)
+	t.continuous = t.continuous && t.steepness*grain(o.Low, o.High) < fuzzy.Tie/1e4*(o.High-o.Low)
 	if o.Method.SeeksMaxima() {
 		t.maxima = fuzzy.AppendMaxima(t.maxima[:0], t.pieces)
 	}
@@ -182,6 +185,10 @@ func (t *term) spanAt(x float64) *span {
 	}
 	return &t.spans[i]
 }
+
+// staysSmooth reports whether a weak conclusion is as smooth as its term. It is not under an
+// implication with zero divisors, nor under Hamacher's, which makes a step at a foot.
+func (t *term) staysSmooth() bool { return !t.shrinks && t.implication != fuzzy.Hamacher }
 
 // needsCore reports whether a strength concludes nothing below the degree 1.
 func (t *term) needsCore(w float64) bool { return t.shrinks && t.implication.Apply(w, belowOne) == 0 }
