@@ -9,7 +9,7 @@ import (
 const deepest = 60
 
 // mostClippings is how many pairs of a panel and a clipped strength are cheaper than dividing them.
-const mostClippings = 600
+const mostClippings = 1200
 
 // divide adds the parts of a stretch, given its breakpoints. It halves a long list
 // of them, since fewer conclusions vary in each half.
