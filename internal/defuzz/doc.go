@@ -12,14 +12,16 @@
 //   - a centroid under Min implication and Max, or Min or Product and Sum (levels.go)
 //   - a centroid under Max and Product, Einstein or Hamacher implication, or Łukasiewicz
 //     implication on curves (envelope_lines.go, envelope_hyperbolas.go, envelope_curves.go)
-//   - a centroid of straight terms under a smooth implication and a smooth sum (nodes.go)
-//   - most of the way to a bisector, from the tables of levels, curves and nodes (slabs.go)
+//   - a centroid of straight terms under a smooth implication and a smooth sum, or of
+//     curves under the Hamacher pair (nodes.go)
+//   - a centroid of straight terms under an implication that clips them, and any sum (sweep.go)
+//   - most of the way to a bisector, from all of those tables but that of lines (slabs.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
 //
 // BoundedSum and NilpotentMax use those of Sum and Max while their rules are too weak to
-// saturate, and on curves NilpotentMax does so beyond that (saturation.go). batch.go reads the
-// tables of straight terms for many rows at a time. A closed form hands an aggregate that is
-// too low for its tables to the general method. enclose.go bounds a value over intervals of
-// strengths.
+// saturate. NilpotentMax does so beyond that on curves (saturation.go), and under Min
+// (saturation_levels.go). batch.go reads the tables of straight terms for many rows at a time.
+// A closed form hands an aggregate that is too low for its tables to the general method.
+// enclose.go bounds a value over intervals of strengths.
 package defuzz

@@ -22,45 +22,50 @@ func (d *Defuzzifier) chooseSolver() Solver {
 		return d.boundedSolver()
 	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
 		return d.byPoints
-	case o.Method == fuzzy.Centroid:
-		return d.centroidSolver()
-	case o.Method == fuzzy.Bisector:
-		return d.bisectorSolver()
+	case !o.Method.SeeksMaxima():
+		return d.areaSolver()
 	}
 	return d.byIntegration
 }
 
-// centroidSolver chooses among the tables for an output that can have them.
-func (d *Defuzzifier) centroidSolver() Solver {
-	if d.isLineEnvelope() {
-		return d.lineEnvelope().centroid
-	} else if e := d.curveEnvelope(); e != nil {
-		return e.centroid
-	} else if l := d.levels(); l != nil {
+// An areaTable serves both of the methods that need areas.
+type areaTable interface {
+	centroid(strengths []float64, s *Scratch) float64
+	bisector(strengths []float64, s *Scratch) float64
+}
+
+// areaSolver chooses among the tables for a centroid or a bisector that can have them.
+func (d *Defuzzifier) areaSolver() Solver {
+	isCentroid := d.output.Method == fuzzy.Centroid
+	switch l := d.levels(); {
+	case l != nil && isCentroid:
 		return l.centroid
-	} else if e := newHyperbolaEnvelope(d); e != nil {
-		return e.centroid
-	} else if t := newNodeTable(d); t != nil {
-		return t.centroid
-	} else if t := newSweepTable(d); t != nil {
-		return t.centroid
+	case l != nil:
+		return newLevelTree(l).bisector
+	case isCentroid && d.isLineEnvelope():
+		return d.lineEnvelope().centroid
 	}
-	return d.byIntegration
+	switch t := d.chooseAreaTable(); {
+	case t == nil:
+		return d.byIntegration
+	case isCentroid:
+		return t.centroid
+	default:
+		return t.bisector
+	}
 }
 
-func (d *Defuzzifier) bisectorSolver() Solver {
-	if l := d.levels(); l != nil {
-		return newLevelTree(l).bisector
-	} else if e := d.curveEnvelope(); e != nil {
-		return e.bisector
+func (d *Defuzzifier) chooseAreaTable() areaTable {
+	if e := d.curveEnvelope(); e != nil {
+		return e
 	} else if e := newHyperbolaEnvelope(d); e != nil {
-		return e.bisector
+		return e
 	} else if t := newNodeTable(d); t != nil {
-		return t.bisector
+		return t
 	} else if t := newSweepTable(d); t != nil {
-		return t.bisector
+		return t
 	}
-	return d.byIntegration
+	return nil
 }
 
 // hasTables reports whether the terms stay as they are, and are defined throughout.
@@ -129,11 +134,7 @@ func (d *Defuzzifier) chooseSaturating() saturatingTable {
 func (d *Defuzzifier) boundedSolver() Solver {
 	o := d.output
 	o.Aggregation = fuzzy.Sum
-	underSum, beyond := New(o), d.centroidSolver
-	if o.Method == fuzzy.Bisector {
-		beyond = d.bisectorSolver
-	}
-	saturating := beyond()
+	underSum, saturating := New(o), d.areaSolver()
 	return func(strengths []float64, s *Scratch) float64 {
 		total := 0.0
 		for _, w := range strengths {

@@ -1,7 +1,6 @@
 package defuzz
 
 import (
-	"math"
 	"slices"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
@@ -28,6 +27,9 @@ type sweepTable struct {
 
 // newSweepTable returns nil unless the table serves the output.
 func newSweepTable(d *Defuzzifier) *sweepTable {
+	if len(d.terms()) == 0 {
+		return nil
+	}
 	implication, sum := d.terms()[0].implication, d.output.Aggregation
 	_, smooth := hamacherFamily[sum]
 	if !smooth && !slices.Contains([]fuzzy.SNorm{fuzzy.Sum, fuzzy.BoundedSum, fuzzy.DrasticSum}, sum) ||
@@ -66,7 +68,7 @@ type sweptArc struct {
 	line
 	strengths  []float64
 	cut, level int        // so many are cut away, and so many are below the term
-	next       [2]float64 // the shares of the cell at which each count changes
+	next       [2]float64 // the shares of the cell at which level and cut next change
 	run        float64    // the share of the cell in which the term rises by 1
 }
 
@@ -200,7 +202,7 @@ func (s *sweep) start(a *sweptArc, from *arc, strengths []float64) {
 	}
 }
 
-// pass changes the count of level strengths if k is 0, and else that of those cut away.
+// pass moves the sweep line past a.next[k].
 func (a *sweptArc) pass(k int) {
 	step := 2*int(bit(a.run > 0)) - 1
 	a.level, a.cut = a.level+step*(1-k), a.cut-step*k
@@ -226,26 +228,26 @@ func (s *sweep) panelMoments(from, to float64) calculus.Moments {
 	sum, count := line{}, 0
 	for i := range s.arcs {
 		a := &s.arcs[i]
-		degrees, summed := line{a.at(from), a.at(to)}, a.strengths[a.cut:]
-		following := float64(len(summed))
-		if count += len(summed); s.clips {
+		// A conclusion is its strength, or the term, or under Łukasiewicz's implication its strength less what the term lacks of 1.
+		shape, summed, following := a.line, a.strengths[a.cut:], len(a.strengths)-a.cut
+		if count += following; s.clips {
 			summed = summed[:max(a.level-a.cut, 0)]
-			following -= float64(len(summed))
+			following -= len(summed)
 		} else {
-			degrees = line{-line{1 - a.left, 1 - a.right}.at(from), -line{1 - a.left, 1 - a.right}.at(to)}
+			shape = line{a.left - 1, a.right - 1}
 		}
 		level := 0.0
 		for _, w := range summed {
 			level += w
 		}
-		sum = line{sum.left + level + following*degrees.left, sum.right + level + following*degrees.right}
+		sum = line{sum.left + level + float64(following)*shape.at(from), sum.right + level + float64(following)*shape.at(to)}
 	}
 	switch n := s.output.Aggregation; {
 	case n == fuzzy.DrasticSum && count > 1, n == fuzzy.BoundedSum && sum.left >= 1 && sum.right >= 1:
 		return calculus.Box(from, to)
 	case n == fuzzy.BoundedSum && (sum.left > 1 || sum.right > 1):
 		t := line{from, to}.at((1 - sum.left) / (sum.right - sum.left))
-		return calculus.Line(from, t-from, math.Min(sum.left, 1), 1).Plus(calculus.Line(t, to-t, 1, math.Min(sum.right, 1)))
+		return calculus.Line(from, t-from, min(sum.left, 1), 1).Plus(calculus.Line(t, to-t, 1, min(sum.right, 1)))
 	}
 	return calculus.Line(from, to-from, sum.left, sum.right)
 }
