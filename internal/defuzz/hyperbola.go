@@ -101,7 +101,7 @@ func (hs hyperbolas) sum(t float64) (sum float64) {
 // addHyperbolas is addPolyline for straight terms under one of those implications.
 func (a *aggregate) addHyperbolas(s *stretch, edges []float64) {
 	for i, hi := range edges[1:] {
-		lo, first := edges[i], len(a.hyperbolas)
+		lo, first, count := edges[i], len(a.hyperbolas), int(bit(s.base > 0))
 		if s.base > 0 {
 			a.hyperbolas = append(a.hyperbolas, hyperbola{line{s.base, s.base}, line{1, 1}})
 		}
@@ -110,6 +110,7 @@ func (a *aggregate) addHyperbolas(s *stretch, edges []float64) {
 			degrees, _ := g.degreesOn(lo, hi)
 			for j := 0; j < len(g.strengths) && degrees.left+degrees.right > 0; j++ {
 				w := g.strengths[j]
+				count += w.count
 				divisor, scale := a.divisor(w.value), g.gain*w.value*float64(w.count)
 				left, right := divisor.at(degrees.left), divisor.at(degrees.right)
 				// A pole that is nearer than this changes nothing, and could overflow.
@@ -122,6 +123,8 @@ func (a *aggregate) addHyperbolas(s *stretch, edges []float64) {
 		frame := [2]float64{lo, hi}
 		switch hs := a.hyperbolas[first:]; {
 		case len(hs) == 0:
+		case a.aggregation == fuzzy.DrasticSum && count > 1:
+			a.addLine(lo, 1, hi, 1)
 		case a.unclipped == fuzzy.Max:
 			a.addHighest(frame, first, 0, 1)
 		case a.aggregation == fuzzy.BoundedSum:

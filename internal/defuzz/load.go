@@ -39,7 +39,7 @@ func (a *aggregate) reset(d *Defuzzifier) {
 	case fuzzy.NilpotentMax:
 		a.unclipped = fuzzy.Max
 	}
-	if (a.unclipped == fuzzy.Max || a.unclipped == fuzzy.Sum) && !a.maxima {
+	if (a.unclipped == fuzzy.Max || a.unclipped == fuzzy.Sum || n == fuzzy.DrasticSum) && !a.maxima {
 		a.divisor = d.commonDivisor()
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)

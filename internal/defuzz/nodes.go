@@ -36,7 +36,7 @@ func oddsAgainst(degree float64) float64 {
 
 // steepestSums has the smooth sums, each with the greatest gradient of an aggregate at which its poles
 // are still far enough away. The limits are found by experiment, and Einstein's sum fails from about 6.
-var steepestSums = map[fuzzy.SNorm]float64{fuzzy.ProbabilisticSum: 16, fuzzy.EinsteinSum: 4.5, fuzzy.HamacherSum: 10}
+var steepestSums = map[fuzzy.SNorm]float64{fuzzy.Sum: math.Inf(1), fuzzy.ProbabilisticSum: 16, fuzzy.EinsteinSum: 4.5, fuzzy.HamacherSum: 10}
 
 // newNodeTable returns nil unless the table serves the output, and is small enough to pay.
 func newNodeTable(d *Defuzzifier) *nodeTable {

@@ -18,7 +18,7 @@ func (d *Defuzzifier) chooseSolver() Solver {
 	case o.Aggregation == fuzzy.NilpotentMax && !d.moving:
 		return d.nilpotentSolver()
 	case !d.hasTables():
-	case o.Aggregation == fuzzy.BoundedSum && !o.Method.SeeksMaxima() && d.impliesOnly(fuzzy.Min, fuzzy.Product):
+	case o.Aggregation == fuzzy.BoundedSum && !o.Method.SeeksMaxima():
 		return d.boundedSolver()
 	case !slices.ContainsFunc(terms, func(t term) bool { return t.bulk > 0 }):
 		return d.byPoints

@@ -120,8 +120,14 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 			a.addSlope(&run, p.sign(max(i, 1)) > 0)
 		case !a.mayBeHighest(top + (steepest+p.doubt)*min(length/2, 0.25) + 64*p.roughness):
 		case length > 1:
-			a.resample(from, run.Lo, calculus.Middle(run.Lo, run.Hi), depth)
-			a.resample(from, calculus.Middle(run.Lo, run.Hi), run.Hi, depth)
+			// Roughness at one end of straight terms is a pole there, which halving would near too slowly.
+			cut := calculus.Middle(run.Lo, run.Hi)
+			if a.straight && depth > 0 {
+				_, _, tail := p.rule.sums(p.y)
+				cut += 0.4 * float64(tail.side()) * run.Width()
+			}
+			a.resample(from, run.Lo, cut, depth)
+			a.resample(from, cut, run.Hi, depth)
 		default:
 			a.resample(from, run.Lo, run.Hi, depth)
 		}
