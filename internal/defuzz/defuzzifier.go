@@ -46,6 +46,8 @@ type Scratch struct {
 	integrator cellIntegrator
 	maxima     [][2]float64
 	intervals  [][2]float64
+	supports   []support
+	sorter     sorter
 	other      *Scratch
 }
 

@@ -12,10 +12,11 @@
 //   - a centroid under Min implication and Max, or Min or Product and Sum (levels.go)
 //   - a centroid under Max and Product, Einstein or Hamacher implication, or Łukasiewicz
 //     implication on curves (envelope_lines.go, envelope_hyperbolas.go, envelope_curves.go)
+//   - a centroid of curves under Nilpotent implication and Max (levels_nilpotent.go)
 //   - a centroid of straight terms under a smooth implication and a smooth sum, or of
 //     curves under the Hamacher pair (nodes.go)
 //   - a centroid of straight terms under an implication that clips them, and any sum (sweep.go)
-//   - most of the way to a bisector, from all of those tables but that of lines (slabs.go)
+//   - most of the way to a bisector, from most of those tables (slabs.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
 //

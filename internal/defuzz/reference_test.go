@@ -322,6 +322,16 @@ func TestClippedTermsUnderNilpotentMaxAgreeWithTheReference(t *testing.T) {
 	})
 }
 
+func TestNilpotentConclusionsUnderMaxAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(40) {
+		m, _ := withOperators(seed, 3+seed%11, "nilpotent", "max", "centroid")
+		for i := range m.Rules {
+			m.Rules[i].Strength = min(0.01+0.029*float64((seed+17*i)%37), 1)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}
+
 // Sums of curves pass 1 in many places, which hide each other's creases.
 func TestSaturatingCurvesAgreeWithTheReference(t *testing.T) {
 	for seed := range seeds(48) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
-	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
 // saturatedLevels finds centroids under Min implication and NilpotentMax, as those under Max
@@ -13,12 +12,12 @@ import (
 //
 // Two clipped terms add up to 1 where four sums do: of their strengths, of each strength and the other
 // term, and of the two terms. The last holds in fixed regions, and the others cut those at a level. What the
-// aggregate under Max lacks of 1 there comes from level curves, as in [levels]. Only terms and strengths
+// aggregate under Max lacks of 1 there comes from a [layerTable]. Only terms and strengths
 // of a half or more count for that, since one of two conclusions that add up to 1 is so high.
 type saturatedLevels struct {
 	*levels
-	regions [][]region     // for each term, with itself and with those after it
-	layers  [][]upperLayer // for each term
+	regions [][]region // for each term, with itself and with those after it
+	upper   *layerTable
 }
 
 // A region is a stretch on which two terms are monotone, and add up to 1 or more.
@@ -27,43 +26,18 @@ type region struct {
 	parts [2]spanPart // of the term and of the other
 }
 
-type spanPart struct {
-	fuzzy.Piece
-	of *span
-}
-
-// An upperLayer is a layer that reaches the degree of a half.
-type upperLayer struct {
-	spanPart
-	above []int32
-	curve *levelCurve // of its whole span
-}
-
 const nearlyHalf = 0.5 - calculus.Roundoff
 
 // newSaturatedLevels takes the tables of the output under Max.
 func newSaturatedLevels(l *levels) *saturatedLevels {
-	terms := l.terms()
-	t := &saturatedLevels{levels: l, regions: make([][]region, len(terms)), layers: make([][]upperLayer, len(terms))}
 	cells := l.tabulate(1, 1)
+	t := &saturatedLevels{levels: l, regions: make([][]region, len(l.terms())), upper: newLayerTable(l.Defuzzifier, cells, nearlyHalf)}
 	for _, c := range cells {
 		for i := range c.arcs {
 			for j := i; j < len(c.arcs); j++ {
 				if c.arcs[i].Top()+c.arcs[j].Top() >= 2*nearlyHalf {
 					t.addRegions(&c.arcs[i], &c.arcs[j])
 				}
-			}
-		}
-	}
-	for i, layers := range l.layersOf(cells) {
-		curves := make([]*levelCurve, len(terms[i].spans))
-		for _, part := range layers {
-			s := &terms[i].spans[part.span]
-			if piece := s.Within(terms[i].shape, part.lo, part.hi); piece.Top() >= nearlyHalf {
-				if curves[part.span] == nil {
-					curves[part.span] = new(newLevelCurve([][]levelSegment{l.levelSegments(i, s.Piece)}))
-				}
-				t.layers[i] = append(t.layers[i], upperLayer{spanPart{piece, s}, part.above, curves[part.span]})
 			}
 		}
 	}
@@ -100,20 +74,15 @@ func (t *saturatedLevels) addRegions(p, q *arc) {
 func (t *saturatedLevels) nilpotentCentroid(firsts, seconds []float64, s *Scratch) (x float64, served bool) {
 	total := t.underMax(firsts)
 	s.intervals = t.saturated(s.intervals[:0], firsts, seconds)
-	for _, in := range s.intervals {
-		total = total.Plus(t.box(in[0], in[1]))
+	s.grades = s.grades[:0]
+	for _, w := range firsts {
+		s.grades = append(s.grades, w*float64(bit(w >= nearlyHalf)))
 	}
-	for i, w := range firsts {
-		for j := 0; w >= nearlyHalf && j < len(t.layers[i]); j++ {
-			total = total.Minus(t.shownIn(s.intervals, i, &t.layers[i][j], firsts))
-		}
+	for _, in := range s.intervals {
+		total = total.Plus(t.upper.box(in[0], in[1])).Minus(t.upper.between(in[0], in[1], s.grades))
 	}
 	x = t.origin + total.Centre()
 	return x, t.serves(total.Area, t.least, x) && !slices.ContainsFunc(firsts, math.IsNaN)
-}
-
-func (t *saturatedLevels) box(lo, hi float64) calculus.Moments {
-	return calculus.Box(lo-t.origin, hi-t.origin)
 }
 
 // saturated appends the intervals on which the aggregate is saturated, in order.
@@ -137,51 +106,4 @@ func (t *saturatedLevels) saturated(intervals [][2]float64, firsts, seconds []fl
 		}
 	}
 	return calculus.MergeIntervals(intervals)
-}
-
-// reaching returns what lies of lo..hi where the part adds up to 1 with a strength, as its top does.
-func (p *spanPart) reaching(t *term, w, lo, hi float64) (from, to float64) {
-	if p.Bottom()+w >= 1 {
-		return lo, hi
-	}
-	x := t.reach(p.of, min(1-w, p.Top()), 1e-11*min(w, 1-w))
-	if p.Left < p.Right {
-		return max(lo, x), hi
-	}
-	return lo, min(hi, x)
-}
-
-// shownIn returns the moments, within some intervals, by which a layer of a term shows above the strong conclusions that cover it.
-func (t *saturatedLevels) shownIn(intervals [][2]float64, term int, l *upperLayer, strengths []float64) (total calculus.Moments) {
-	w, covered := strengths[term], 0.0
-	for _, other := range l.above {
-		covered = maxDegree(covered, strengths[other])
-	}
-	if covered < nearlyHalf {
-		covered = 0
-	} else if covered >= min(w, l.Top()) {
-		return total
-	}
-	for _, in := range intervals {
-		if lo, hi := max(in[0], l.Lo), min(in[1], l.Hi); lo < hi {
-			part := l.Within(t.terms()[term].shape, lo, hi)
-			total = total.Plus(t.clippedAt(w, &part, l)).Minus(t.clippedAt(covered, &part, l))
-		}
-	}
-	return total
-}
-
-// clippedAt returns the moments of a part of a layer, clipped at a level.
-func (t *saturatedLevels) clippedAt(level float64, p *fuzzy.Piece, l *upperLayer) calculus.Moments {
-	whole, bottom := t.box(p.Lo, p.Hi), p.Bottom()
-	if level = min(level, p.Top()); level <= bottom {
-		return whole.Times(level)
-	}
-	// Between two levels, the span's curve gains a strip that runs on to the span's top.
-	beyond := t.box(p.Hi, l.of.Hi)
-	if p.Left > p.Right {
-		beyond = t.box(l.of.Lo, p.Lo)
-	}
-	strip := l.curve.at(level).Minus(l.curve.at(bottom))
-	return whole.Times(bottom).Plus(strip).Minus(beyond.Times(level - bottom))
 }

@@ -44,6 +44,8 @@ func (d *Defuzzifier) areaSolver() Solver {
 		return newLevelTree(l).bisector
 	case isCentroid && d.isLineEnvelope():
 		return d.lineEnvelope().centroid
+	case isCentroid && d.isTabularMax() && d.impliesOnly(fuzzy.Nilpotent) && !d.isStraight():
+		return nilpotentLevels{newLayerTable(d, d.tabulate(1, 1), 0)}.centroid
 	}
 	switch t := d.chooseAreaTable(); {
 	case t == nil:
