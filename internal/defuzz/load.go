@@ -81,6 +81,9 @@ func (a *aggregate) load(d *Defuzzifier, strengths []float64, lift float64) (def
 		a.addTerm(&terms[i], a.byTerm[i], lift)
 		a.byTerm[i] = a.byTerm[i][:0]
 	}
+	if a.aggregation == fuzzy.HamacherSum && a.height < 1 { // n equal degrees come only within about 1/n of 1
+		a.maySaturate = false
+	}
 	a.whole = stretch{lo: d.output.Low, hi: d.output.High, groups: a.groups}
 	return defined
 }

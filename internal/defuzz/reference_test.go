@@ -298,6 +298,15 @@ func TestClippedLinesUnderSumsAgreeWithTheReference(t *testing.T) {
 	}
 }
 
+func TestHundredsOfShrunkenLinesUnderSumAgreeWithTheReference(t *testing.T) {
+	for seed, checked := 0, 0; checked < 2; seed++ {
+		if m, straight := withOperators(2*seed+1, 200, []string{"lukasiewicz", "nilpotent"}[checked], "sum", "centroid"); straight {
+			checkModel(t, fmt.Sprint("seed ", seed), m)
+			checked++
+		}
+	}
+}
+
 func TestABoundedSumIsCutOffWhereItBarelyPassesOne(t *testing.T) {
 	checkModel(t, "a faint rule on a full one", reference.Model{
 		Low: -1, High: 1, Aggregation: "bounded_sum", Method: "centroid",

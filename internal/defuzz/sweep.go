@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
@@ -47,7 +48,9 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 	} else if t.shrinks {
 		t.faintest = 0x1p-9
 	}
-	if implication == fuzzy.Nilpotent { // whose jumps slow that method
+	if sum == fuzzy.Sum { // which that method never finds saturated
+		t.mostRules = len(d.termOf)
+	} else if implication == fuzzy.Nilpotent { // whose jumps slow that method
 		t.mostRules = 400
 	}
 	return t
@@ -57,6 +60,7 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 type sweep struct {
 	*sweepTable
 	byTerm [][]float64 // the strengths, in ascending order
+	totals [][]float64 // of the first so many of those
 	arcs   []sweptArc  // those of the cell that have a strength
 	sum    smoothSum
 	sorter sorter
@@ -66,10 +70,10 @@ type sweep struct {
 // A sweptArc is a term's line in a cell, with its strengths as they stand at the sweep line.
 type sweptArc struct {
 	line
-	strengths  []float64
-	cut, level int        // so many are cut away, and so many are below the term
-	next       [2]float64 // the shares of the cell at which level and cut next change
-	run        float64    // the share of the cell in which the term rises by 1
+	strengths, totals []float64
+	cut, level        int        // so many are cut away, and so many are below the term
+	next              [2]float64 // the shares of the cell at which level and cut next change
+	run               float64    // the share of the cell in which the term rises by 1
 }
 
 func (t *sweepTable) centroid(strengths []float64, s *Scratch) float64 {
@@ -101,7 +105,8 @@ func (s *sweep) integrate(t *sweepTable, strengths []float64) (total calculus.Mo
 
 func (s *sweep) load(t *sweepTable, strengths []float64) (served bool) {
 	if s.sweepTable != t {
-		s.sweepTable, s.byTerm, s.sum.gamma = t, make([][]float64, len(t.terms())), hamacherFamily[t.output.Aggregation]
+		s.sweepTable, s.sum.gamma = t, hamacherFamily[t.output.Aggregation]
+		s.byTerm, s.totals = make([][]float64, len(t.terms())), make([][]float64, len(t.terms()))
 	}
 	for i := range s.byTerm {
 		s.byTerm[i] = s.byTerm[i][:0]
@@ -126,9 +131,20 @@ func (s *sweep) load(t *sweepTable, strengths []float64) (served bool) {
 		if len(own) > 1 {
 			s.byTerm[i] = s.simplified(own, terms[i].faintness(straightPrecision*area))
 		}
-		count += len(s.byTerm[i])
+		if count += len(s.byTerm[i]); len(own) > 0 && !t.smooth {
+			s.totals[i] = runningTotals(s.totals[i][:0], s.byTerm[i])
+		}
 	}
 	return height >= t.faintest && count <= 2*t.mostRules
+}
+
+// runningTotals appends 0 and the sum up to each number.
+func runningTotals(totals, xs []float64) []float64 {
+	sum := 0.0
+	for _, x := range xs {
+		totals, sum = append(totals, sum), sum+x
+	}
+	return append(totals, sum)
 }
 
 // simplified sorts the strengths of a term, and puts one in place of those that add up to no more than faint.
@@ -185,10 +201,12 @@ func (s *sweep) cellMoments(c *cell) calculus.Moments {
 
 // start puts the sweep line at the left end of an arc. A count that changes just there does so at the share 0.
 func (s *sweep) start(a *sweptArc, from *arc, strengths []float64) {
-	a.line, a.strengths, a.next = line{from.Left, from.Right}, strengths, [2]float64{1, 1}
-	for _, w := range strengths {
-		a.level += int(bit(s.clips && w < a.left))
-		a.cut += int(bit(s.shrinks && s.implication.Apply(w, a.left) == 0))
+	a.line, a.strengths, a.totals, a.next = line{from.Left, from.Right}, strengths, s.totals[from.term], [2]float64{1, 1}
+	if s.clips {
+		a.level = sort.Search(len(strengths), func(i int) bool { return strengths[i] >= a.left })
+	}
+	if s.shrinks {
+		a.cut = sort.Search(len(strengths), func(i int) bool { return s.implication.Apply(strengths[i], a.left) > 0 })
 	}
 	if a.left == a.right {
 		return
@@ -229,17 +247,12 @@ func (s *sweep) panelMoments(from, to float64) calculus.Moments {
 	for i := range s.arcs {
 		a := &s.arcs[i]
 		// A conclusion is its strength, or the term, or under Łukasiewicz's implication its strength less what the term lacks of 1.
-		shape, summed, following := a.line, a.strengths[a.cut:], len(a.strengths)-a.cut
+		shape, end, following := line{a.left - 1, a.right - 1}, len(a.strengths), len(a.strengths)-a.cut
 		if count += following; s.clips {
-			summed = summed[:max(a.level-a.cut, 0)]
-			following -= len(summed)
-		} else {
-			shape = line{a.left - 1, a.right - 1}
+			end = max(a.level, a.cut)
+			shape, following = a.line, len(a.strengths)-end
 		}
-		level := 0.0
-		for _, w := range summed {
-			level += w
-		}
+		level := a.totals[end] - a.totals[a.cut]
 		sum = line{sum.left + level + float64(following)*shape.at(from), sum.right + level + float64(following)*shape.at(to)}
 	}
 	switch n := s.output.Aggregation; {
