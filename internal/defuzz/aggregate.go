@@ -66,7 +66,7 @@ type aggregate struct {
 	byTerm     [][]float64
 	active     []int
 	strengths  []strength
-	merged     []strength // those of groups whose faintest have been merged
+	merged     []strength // those of groups in which some have been merged
 	groups     []group
 	edges      []float64
 	panels     []panel

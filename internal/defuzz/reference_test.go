@@ -298,9 +298,10 @@ func TestClippedLinesUnderSumsAgreeWithTheReference(t *testing.T) {
 	}
 }
 
-func TestHundredsOfShrunkenLinesUnderSumAgreeWithTheReference(t *testing.T) {
-	for seed, checked := 0, 0; checked < 2; seed++ {
-		if m, straight := withOperators(2*seed+1, 200, []string{"lukasiewicz", "nilpotent"}[checked], "sum", "centroid"); straight {
+func TestHundredsOfShrunkenTermsUnderSumAgreeWithTheReference(t *testing.T) {
+	for seed, checked := 0, 0; checked < 4; seed++ {
+		implication, wantsCurves := []string{"lukasiewicz", "nilpotent"}[checked%2], checked >= 2
+		if m, straight := withOperators(2*seed+1, 200, implication, "sum", "centroid"); straight != wantsCurves {
 			checkModel(t, fmt.Sprint("seed ", seed), m)
 			checked++
 		}
