@@ -18,6 +18,10 @@ type odds struct{ pro, contra float64 }
 func (o odds) with(degree, gamma float64) odds { return o.plus(odds{degree, 1 - degree}, gamma) }
 
 func (o odds) plus(p odds, gamma float64) odds {
+	if o.pro+o.contra < 0x1p-400 { // Hamacher's own sum shrinks both with each degree, and only their ratio counts
+		o.pro *= 0x1p400
+		o.contra *= 0x1p400
+	}
 	return odds{o.pro*(p.contra+gamma*p.pro) + p.pro*o.contra, o.contra * p.contra}
 }
 
