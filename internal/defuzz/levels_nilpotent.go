@@ -30,7 +30,7 @@ func (t nilpotentLevels) centroid(strengths []float64, s *Scratch) float64 {
 	for _, in := range supports {
 		edges = append(edges, in.lo, in.hi)
 	}
-	s.sorter.sort(edges)
+	s.aggregate.sorter.sort(edges)
 	s.implied, s.grades, edges = edges, resized(s.grades, len(strengths)), slices.Compact(edges)
 	var total calculus.Moments
 	for i := 1; i < len(edges); i++ {

@@ -24,7 +24,7 @@ type nodeTable struct {
 	starts      []int // the place of each cell's first node, and then the end
 	byOdds      bool
 	steepest    float64       // gradient that it serves
-	faintest    float64       // highest conclusion that it serves
+	faintest    float64       // the least height of the highest conclusion that it serves
 	rows        map[*term]row // its degrees, or else b
 	areas, arms []float64     // the weights of the nodes for the area, and for the first moment
 }

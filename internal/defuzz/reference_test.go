@@ -316,15 +316,20 @@ func TestABoundedSumIsCutOffWhereItBarelyPassesOne(t *testing.T) {
 	})
 }
 
-// Clipped terms saturate in pairs and by themselves, also where one of them is nearly 1 and the other in its tail.
-func TestClippedTermsUnderNilpotentMaxAgreeWithTheReference(t *testing.T) {
-	for seed := range seeds(60) {
-		m, _ := withOperators(seed, 3+seed%11, "min", "nilpotent_max", "centroid")
+// checkEvenStrengths checks the centroids of so many models, whose strengths go in even steps from the weakest up to 1.
+func checkEvenStrengths(t *testing.T, models int, implication, aggregation string, weakest, step float64) {
+	for seed := range seeds(models) {
+		m, _ := withOperators(seed, 3+seed%11, implication, aggregation, "centroid")
 		for i := range m.Rules {
-			m.Rules[i].Strength = min(0.2+0.0237*float64((seed+17*i)%37), 1)
+			m.Rules[i].Strength = min(weakest+step*float64((seed+17*i)%37), 1)
 		}
 		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
+}
+
+// Clipped terms saturate in pairs and by themselves, also where one of them is nearly 1 and the other in its tail.
+func TestClippedTermsUnderNilpotentMaxAgreeWithTheReference(t *testing.T) {
+	checkEvenStrengths(t, 60, "min", "nilpotent_max", 0.2, 0.0237)
 	checkModel(t, "a foot under a flat top", reference.Model{
 		Low: -1, High: 1, Aggregation: "nilpotent_max", Method: "centroid",
 		Terms: []reference.Term{{Kind: "z_shape", Params: []float64{-0.4, 0.1}, Height: 1}, {Kind: "sigmoid", Params: []float64{-0.96, 37}, Height: 1}},
@@ -333,13 +338,7 @@ func TestClippedTermsUnderNilpotentMaxAgreeWithTheReference(t *testing.T) {
 }
 
 func TestNilpotentConclusionsUnderMaxAgreeWithTheReference(t *testing.T) {
-	for seed := range seeds(40) {
-		m, _ := withOperators(seed, 3+seed%11, "nilpotent", "max", "centroid")
-		for i := range m.Rules {
-			m.Rules[i].Strength = min(0.01+0.029*float64((seed+17*i)%37), 1)
-		}
-		checkModel(t, fmt.Sprint("seed ", seed), m)
-	}
+	checkEvenStrengths(t, 40, "nilpotent", "max", 0.01, 0.029)
 }
 
 // Sums of curves pass 1 in many places, which hide each other's creases.

@@ -127,20 +127,26 @@ func (s *smoothSum) steepness(from, to float64) float64 {
 	return max(nearOne, min(rise, 2*nearOne+change/least))
 }
 
+// ruleFor returns the shortest rule that serves a steepness, or that is exact for the probabilistic sum, or else nil.
+func (s *smoothSum) ruleFor(steepness float64) *lobatto {
+	for _, r := range &shortRules {
+		if steepness <= r.steepness || s.gamma == 1 && s.count+4 <= 2*len(r.nodes) {
+			return r.lobatto
+		}
+	}
+	return nil
+}
+
 // integrate returns the mean of the sum between two shares of the interval, and that of u times it.
 func (s *smoothSum) integrate(from, to float64) (mean, skew float64) {
-	steepness, middle, rule := s.steepness(from, to), (from+to)/2, 0
-	for ; !(steepness <= shortRules[rule].steepness || s.gamma == 1 && s.count+4 <= 2*len(shortRules[rule].nodes)); rule++ {
-		if rule+1 < len(shortRules) {
-			continue
-		} else if to-from < 0x1p-12 {
-			return math.NaN(), math.NaN()
-		}
+	r, middle, gamma := s.ruleFor(s.steepness(from, to)), (from+to)/2, s.gamma
+	if r == nil && to-from < 0x1p-12 {
+		return math.NaN(), math.NaN()
+	} else if r == nil {
 		leftMean, leftSkew := s.integrate(from, middle)
 		rightMean, rightSkew := s.integrate(middle, to)
 		return (leftMean + rightMean) / 2, (leftSkew + rightSkew + rightMean - leftMean) / 4
 	}
-	r, gamma := shortRules[rule], s.gamma
 	for i, p := range r.pairs {
 		offset := (to - from) / 2 * r.nodes[len(r.pairs)+i]
 		left, right := s.level, s.level

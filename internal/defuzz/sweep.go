@@ -22,7 +22,7 @@ type sweepTable struct {
 	smooth      bool    // whether the aggregation is a smoothSum
 	clips       bool    // whether a conclusion is level above its strength
 	shrinks     bool    // whether it is 0 below the complement of that
-	faintest    float64 // highest conclusion that the table serves
+	faintest    float64 // the least height of the highest conclusion that the table serves
 	mostRules   int     // beyond which the general method is quicker
 }
 
