@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func addVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -28,16 +28,41 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -62,32 +87,36 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
-DATA laneNumbers<>+0(SB)/8, $0x0000000000000000
-DATA laneNumbers<>+8(SB)/8, $0x0000000000000001
-DATA laneNumbers<>+16(SB)/8, $0x0000000000000002
-DATA laneNumbers<>+24(SB)/8, $0x0000000000000003
-DATA laneNumbers<>+32(SB)/8, $0x0000000000000004
-DATA laneNumbers<>+40(SB)/8, $0x0000000000000005
-DATA laneNumbers<>+48(SB)/8, $0x0000000000000006
-DATA laneNumbers<>+56(SB)/8, $0x0000000000000007
-GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
-
 // func subVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·subVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -110,16 +139,41 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VSUBPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VSUBPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VSUBPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VSUBPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -144,22 +198,36 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VSUBPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VSUBPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func mulVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mulVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -182,16 +250,41 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VMULPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VMULPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -216,22 +309,36 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VMULPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func divVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·divVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -254,16 +361,41 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VDIVPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VDIVPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VDIVPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VDIVPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -288,22 +420,36 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VDIVPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VDIVPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func minVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·minVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -328,18 +474,47 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VMINPD       Z0, Z1, Z2
-	VMINPD       Z1, Z0, Z0
-	VORPD        Z0, Z2, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VMINPD  Z0, Z1, Z2
+	VMINPD  Z1, Z0, Z0
+	VORPD   Z0, Z2, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Z0, Z1, Z2
+	VMINPD  Z1, Z0, Z0
+	VORPD   Z0, Z2, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VMINPD Z0, Z1, Z2
+	VMINPD Z1, Z0, Z0
+	VORPD  Z0, Z2, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -366,24 +541,40 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y3, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMINPD  Y1, Y0, Y0
+	VORPD   Y0, Y2, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VMINPD Y0, Y1, Y2
+	VMINPD Y1, Y0, Y0
+	VORPD  Y0, Y2, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func maxVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·maxVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -414,11 +605,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
 	VXORPD       Z2, Z0, Z0
 	VXORPD       Z2, Z1, Z1
@@ -426,8 +618,44 @@ wholeDone8:
 	VMINPD       Z1, Z0, Z0
 	VORPD        Z0, Z3, Z0
 	VXORPD       Z2, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VXORPD       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z3
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z3, Z0
+	VXORPD       Z2, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VXORPD       Z2, Z1, Z1
+	VMINPD       Z0, Z1, Z3
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z3, Z0
+	VXORPD       Z2, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -457,21 +685,40 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y3, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VXORPD  bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD  bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD  Y0, Y1, Y2
+	VMINPD  Y1, Y0, Y0
+	VORPD   Y0, Y2, Y0
+	VXORPD  bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VXORPD bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD Y0, Y1, Y2
+	VMINPD Y1, Y0, Y0
+	VORPD  Y0, Y2, Y0
+	VXORPD bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -483,7 +730,7 @@ DATA bits8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL bits8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func mulAddVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mulAddVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -508,18 +755,50 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD.Z    (DX)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), Y1
+	VMULPD  Z1, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), Y1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (SI)(AX*8), X1
+	VMULPD  Z1, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), X1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (SI)(AX*8), X1
+	VMULPD Z1, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -546,24 +825,42 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   (DX)(AX*8), Y0, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMULPD  Y1, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (DX)(AX*8), X1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (SI)(AX*8), X1
+	VMULPD Y1, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func addScaledVector(dst []float64, x []float64, a float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addScaledVector(SB), NOSPLIT, $0-56
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          entry4
@@ -587,17 +884,44 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Z1
-	VPCMPGTQ     laneNumbers<>+0(SB), Z1, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z1
-	VMULPD       Z0, Z1, Z0
-	VMOVUPD.Z    (DX)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (BX)(AX*8), Y1
+	VMULPD  Z0, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (DX)(AX*8), Y2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPD Y1, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (BX)(AX*8), X1
+	VMULPD  Z0, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (DX)(AX*8), X2
+	VADDPD  Z2, Z1, Z1
+	VMOVUPD X1, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z1, Z1, Z1
+	VMOVSD (BX)(AX*8), X1
+	VMULPD Z0, Z1, Z0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -623,23 +947,38 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
-	VMASKMOVPD   (BX)(AX*8), Y1, Y2
-	VMULPD       Y0, Y2, Y0
-	VMASKMOVPD   (DX)(AX*8), Y1, Y2
-	VADDPD       Y2, Y0, Y0
-	VMASKMOVPD   Y0, Y1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (BX)(AX*8), X1
+	VMULPD  Y0, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD (DX)(AX*8), X2
+	VADDPD  Y2, Y1, Y1
+	VMOVUPD X1, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y1, Y1, Y1
+	VMOVSD (BX)(AX*8), X1
+	VMULPD Y0, Y1, Y0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func addInverseVector(dst []float64, x []float64, a float64, b float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·addInverseVector(SB), NOSPLIT, $0-64
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          entry4
@@ -665,18 +1004,47 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Z2
-	VPCMPGTQ     laneNumbers<>+0(SB), Z2, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z2
-	VADDPD       Z1, Z2, Z1
-	VDIVPD       Z1, Z0, Z0
-	VMOVUPD.Z    (DX)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), Y2
+	VADDPD  Z1, Z2, Z2
+	VDIVPD  Z2, Z0, Z2
+	VXORPD  Z3, Z3, Z3
+	VMOVUPD (DX)(AX*8), Y3
+	VADDPD  Z3, Z2, Z2
+	VMOVUPD Y2, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), X2
+	VADDPD  Z1, Z2, Z2
+	VDIVPD  Z2, Z0, Z2
+	VXORPD  Z3, Z3, Z3
+	VMOVUPD (DX)(AX*8), X3
+	VADDPD  Z3, Z2, Z2
+	VMOVUPD X2, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z2, Z2, Z2
+	VMOVSD (BX)(AX*8), X2
+	VADDPD Z1, Z2, Z1
+	VDIVPD Z1, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -704,24 +1072,40 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     laneNumbers<>+0(SB), Y2, Y2
-	VMASKMOVPD   (BX)(AX*8), Y2, Y3
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VMASKMOVPD   Y0, Y2, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD (BX)(AX*8), X2
+	VADDPD  Y1, Y2, Y2
+	VDIVPD  Y2, Y0, Y2
+	VXORPD  Y3, Y3, Y3
+	VMOVUPD (DX)(AX*8), X3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPD X2, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y2, Y2, Y2
+	VMOVSD (BX)(AX*8), X2
+	VADDPD Y1, Y2, Y1
+	VDIVPD Y1, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VMOVSD (DX)(AX*8), X1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func affineVector(dst []float64, x []float64, a float64, b float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·affineVector(SB), NOSPLIT, $0-64
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          entry4
@@ -745,16 +1129,38 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Z2
-	VPCMPGTQ     laneNumbers<>+0(SB), Z2, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z2
-	VMULPD       Z0, Z2, Z0
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), Y2
+	VMULPD  Z0, Z2, Z2
+	VADDPD  Z1, Z2, Z2
+	VMOVUPD Y2, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), X2
+	VMULPD  Z0, Z2, Z2
+	VADDPD  Z1, Z2, Z2
+	VMOVUPD X2, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z2, Z2, Z2
+	VMOVSD (BX)(AX*8), X2
+	VMULPD Z0, Z2, Z0
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -780,22 +1186,34 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     laneNumbers<>+0(SB), Y2, Y2
-	VMASKMOVPD   (BX)(AX*8), Y2, Y3
-	VMULPD       Y0, Y3, Y0
-	VADDPD       Y1, Y0, Y0
-	VMASKMOVPD   Y0, Y2, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD (BX)(AX*8), X2
+	VMULPD  Y0, Y2, Y2
+	VADDPD  Y1, Y2, Y2
+	VMOVUPD X2, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y2, Y2, Y2
+	VMOVSD (BX)(AX*8), X2
+	VMULPD Y0, Y2, Y0
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func cubicAboveVector(dst []float64, x []float64, least float64, origin float64, c0 float64, c1 float64, c2 float64, c3 float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·cubicAboveVector(SB), NOSPLIT, $0-96
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          entry4
@@ -832,25 +1250,68 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Z6
-	VPCMPGTQ     laneNumbers<>+0(SB), Z6, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z6
-	VSUBPD       Z1, Z6, Z1
-	VMULPD       Z5, Z1, Z5
-	VADDPD       Z4, Z5, Z4
-	VMULPD       Z4, Z1, Z4
-	VADDPD       Z3, Z4, Z3
-	VMULPD       Z3, Z1, Z1
-	VADDPD       Z2, Z1, Z1
-	VCMPPD       $0x12, Z0, Z6, K2
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
-	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z6, Z6, Z6
+	VMOVUPD (BX)(AX*8), Y6
+	VSUBPD  Z1, Z6, Z7
+	VMULPD  Z5, Z7, Z8
+	VADDPD  Z4, Z8, Z8
+	VMULPD  Z8, Z7, Z8
+	VADDPD  Z3, Z8, Z8
+	VMULPD  Z8, Z7, Z7
+	VADDPD  Z2, Z7, Z7
+	VCMPPD  $0x12, Z0, Z6, K1
+	VXORPD  Z6, Z6, Z6
+	VMOVUPD (DX)(AX*8), Y6
+	VMOVAPD Z7, Z7
+	VMOVAPD Z6, K1, Z7
+	VMOVUPD Y7, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z6, Z6, Z6
+	VMOVUPD (BX)(AX*8), X6
+	VSUBPD  Z1, Z6, Z7
+	VMULPD  Z5, Z7, Z8
+	VADDPD  Z4, Z8, Z8
+	VMULPD  Z8, Z7, Z8
+	VADDPD  Z3, Z8, Z8
+	VMULPD  Z8, Z7, Z7
+	VADDPD  Z2, Z7, Z7
+	VCMPPD  $0x12, Z0, Z6, K1
+	VXORPD  Z6, Z6, Z6
+	VMOVUPD (DX)(AX*8), X6
+	VMOVAPD Z7, Z7
+	VMOVAPD Z6, K1, Z7
+	VMOVUPD X7, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of8
+	VXORPD  Z6, Z6, Z6
+	VMOVSD  (BX)(AX*8), X6
+	VSUBPD  Z1, Z6, Z1
+	VMULPD  Z5, Z1, Z5
+	VADDPD  Z4, Z5, Z4
+	VMULPD  Z4, Z1, Z4
+	VADDPD  Z3, Z4, Z3
+	VMULPD  Z3, Z1, Z1
+	VADDPD  Z2, Z1, Z1
+	VCMPPD  $0x12, Z0, Z6, K1
+	VXORPD  Z0, Z0, Z0
+	VMOVSD  (DX)(AX*8), X0
+	VMOVAPD Z1, Z1
+	VMOVAPD Z0, K1, Z1
+	VMOVSD  X1, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -888,30 +1349,52 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     laneNumbers<>+0(SB), Y6, Y6
-	VMASKMOVPD   (BX)(AX*8), Y6, Y7
-	VSUBPD       Y1, Y7, Y1
-	VMULPD       Y5, Y1, Y5
-	VADDPD       Y4, Y5, Y4
-	VMULPD       Y4, Y1, Y4
-	VADDPD       Y3, Y4, Y3
-	VMULPD       Y3, Y1, Y1
-	VADDPD       Y2, Y1, Y1
-	VCMPPD       $0x12, Y0, Y7, Y0
-	VMASKMOVPD   (DX)(AX*8), Y6, Y2
-	VBLENDVPD    Y0, Y2, Y1, Y0
-	VMASKMOVPD   Y0, Y6, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y6, Y6, Y6
+	VMOVUPD   (BX)(AX*8), X6
+	VSUBPD    Y1, Y6, Y7
+	VMULPD    Y5, Y7, Y8
+	VADDPD    Y4, Y8, Y8
+	VMULPD    Y8, Y7, Y8
+	VADDPD    Y3, Y8, Y8
+	VMULPD    Y8, Y7, Y7
+	VADDPD    Y2, Y7, Y7
+	VCMPPD    $0x12, Y0, Y6, Y6
+	VXORPD    Y8, Y8, Y8
+	VMOVUPD   (DX)(AX*8), X8
+	VBLENDVPD Y6, Y8, Y7, Y6
+	VMOVUPD   X6, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y6, Y6, Y6
+	VMOVSD    (BX)(AX*8), X6
+	VSUBPD    Y1, Y6, Y1
+	VMULPD    Y5, Y1, Y5
+	VADDPD    Y4, Y5, Y4
+	VMULPD    Y4, Y1, Y4
+	VADDPD    Y3, Y4, Y3
+	VMULPD    Y3, Y1, Y1
+	VADDPD    Y2, Y1, Y1
+	VCMPPD    $0x12, Y0, Y6, Y0
+	VXORPD    Y2, Y2, Y2
+	VMOVSD    (DX)(AX*8), X2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func absVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·absVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -935,14 +1418,36 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -965,15 +1470,26 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VANDPD bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -985,7 +1501,7 @@ DATA bits7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL bits7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 // func finiteVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·finiteVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1007,16 +1523,38 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VSUBPD       Z0, Z0, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VSUBPD  Z0, Z0, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  Z0, Z0, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z0, Z0, Z0
+	VMOVSD (BX)(AX*8), X0
+	VSUBPD Z0, Z0, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1040,22 +1578,34 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       Y1, Y1, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  Y0, Y0, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VSUBPD Y0, Y0, Y1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func chooseVector(dst []float64, test []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·chooseVector(SB), NOSPLIT, $0-96
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1089,22 +1639,66 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x12, Z1, Z0, K2
-	VMOVUPD.Z    (DI)(AX*8), K1, Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (DI)(AX*8), Y1
 	VMOVAPD      Z0, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z0, Z1, K2
-	VMOVUPD.Z    (SI)(AX*8), K1, Z0
+	VCMPPD       $0x11, Z0, Z1, K1
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (SI)(AX*8), Y0
 	VMOVAPD      Z2, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (DI)(AX*8), X1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z0, Z1, K1
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (SI)(AX*8), X0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (DI)(AX*8), X1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z0, Z1, K1
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (SI)(AX*8), X0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1135,21 +1729,42 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x12, bits0000000000000000<>+0(SB), Y1, Y2
-	VMASKMOVPD   (DI)(AX*8), Y0, Y3
-	VBLENDVPD    Y2, Y3, Y1, Y2
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VCMPPD       $0x11, Y1, Y3, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y3
-	VBLENDVPD    Y1, Y3, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VCMPPD    $0x12, bits0000000000000000<>+0(SB), Y0, Y1
+	VXORPD    Y2, Y2, Y2
+	VMOVUPD   (DI)(AX*8), X2
+	VBLENDVPD Y1, Y2, Y0, Y1
+	VMOVUPD   bits0000000000000000<>+0(SB), Y2
+	VCMPPD    $0x11, Y0, Y2, Y0
+	VXORPD    Y2, Y2, Y2
+	VMOVUPD   (SI)(AX*8), X2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VCMPPD    $0x12, bits0000000000000000<>+0(SB), Y0, Y1
+	VXORPD    Y2, Y2, Y2
+	VMOVSD    (DI)(AX*8), X2
+	VBLENDVPD Y1, Y2, Y0, Y1
+	VMOVUPD   bits0000000000000000<>+0(SB), Y2
+	VCMPPD    $0x11, Y0, Y2, Y0
+	VXORPD    Y2, Y2, Y2
+	VMOVSD    (SI)(AX*8), X2
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -1161,7 +1776,7 @@ DATA bits0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL bits0000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func andNotVector(dst []uint64, x []uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·andNotVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1183,16 +1798,41 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (DX)(AX*8), K1, Z1
-	VANDNPD      Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), Y1
+	VANDNPD Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), X1
+	VANDNPD Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of8
+	VXORPD  Z0, Z0, Z0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Z1, Z1, Z1
+	VMOVSD  (DX)(AX*8), X1
+	VANDNPD Z1, Z0, Z0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1216,22 +1856,36 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (DX)(AX*8), Y0, Y2
-	VANDNPD      Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (DX)(AX*8), X1
+	VANDNPD Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (DX)(AX*8), X1
+	VANDNPD Y1, Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func expVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512F, FMA3
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·expVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1306,10 +1960,10 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
 	VMINPD       Z0, Z1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
@@ -1355,16 +2009,140 @@ wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1431,59 +2209,114 @@ whole4:
 	JGE         whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMOVUPD      bits4086300000000000<>+0(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -1707,16 +2540,16 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z1
 	VMOVAPD      Z0, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z2, Z1
 	VPSRLQ       $0x34, Z1, Z2
@@ -1725,7 +2558,7 @@ wholeDone8:
 	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
 	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z3, K2, Z4
+	VMOVAPD      Z3, K1, Z4
 	VSUBPD       Z4, Z2, Z2
 	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
 	VANDPD       Z3, Z1, Z1
@@ -1774,21 +2607,191 @@ wholeDone8:
 	VMOVUPD      Z1, Z1
 	VFMADD231PD  Z4, Z2, Z1
 	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
-	VCMPPD       $0x11, Z2, Z0, K2
+	VCMPPD       $0x11, Z2, Z0, K1
 	VMOVAPD      Z0, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x00, Z1, Z0, K2
+	VCMPPD       $0x00, Z1, Z0, K1
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
 	VMOVAPD      Z2, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x34, Z1, Z2
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
+	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K1, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD bits3fe6a09e667f3bcd<>+0(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD bits4000000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z1, Z3
+	VDIVPD       Z3, Z1, Z3
+	VMULPD       Z3, Z3, Z4
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z5
+	VMULPD       Z5, Z1, Z5
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3fd999999999999a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3fd2492492492492<>+0(SB), Z10
+	VBROADCASTSD bits3fcc71c71c71c71c<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3fc745d1745d1746<>+0(SB), Z10
+	VBROADCASTSD bits3fc3b13b13b13b14<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VBROADCASTSD bits3fc1111111111111<>+0(SB), Z11
+	VBROADCASTSD bits3fbe1e1e1e1e1e1e<>+0(SB), Z12
+	VFMADD231PD  Z12, Z4, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3fbaf286bca1af28<>+0(SB), Z6
+	VBROADCASTSD bits3fb8618618618618<>+0(SB), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z6, Z8, Z9
+	VMOVUPD      Z5, Z6
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3dea39ef35793c76<>+0(SB), Z4
+	VMULPD       Z4, Z2, Z4
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z6, Z3, Z4
+	VSUBPD       Z4, Z5, Z3
+	VBROADCASTSD bits3fe62e42fee00000<>+0(SB), Z4
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x34, Z1, Z2
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
+	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K1, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD bits3fe6a09e667f3bcd<>+0(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD bits4000000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z1, Z3
+	VDIVPD       Z3, Z1, Z3
+	VMULPD       Z3, Z3, Z4
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z5
+	VMULPD       Z5, Z1, Z5
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3fd999999999999a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3fd2492492492492<>+0(SB), Z10
+	VBROADCASTSD bits3fcc71c71c71c71c<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3fc745d1745d1746<>+0(SB), Z10
+	VBROADCASTSD bits3fc3b13b13b13b14<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VBROADCASTSD bits3fc1111111111111<>+0(SB), Z11
+	VBROADCASTSD bits3fbe1e1e1e1e1e1e<>+0(SB), Z12
+	VFMADD231PD  Z12, Z4, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3fbaf286bca1af28<>+0(SB), Z6
+	VBROADCASTSD bits3fb8618618618618<>+0(SB), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z6, Z8, Z9
+	VMOVUPD      Z5, Z6
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3dea39ef35793c76<>+0(SB), Z4
+	VMULPD       Z4, Z2, Z4
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z6, Z3, Z4
+	VSUBPD       Z4, Z5, Z3
+	VBROADCASTSD bits3fe62e42fee00000<>+0(SB), Z4
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1859,63 +2862,122 @@ whole4:
 	JGE         whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x11, bits0010000000000000<>+0(SB), Y1, Y2
-	VMULPD       bits4350000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y2, Y3, Y1, Y3
-	VPADDQ       bits00095f619980c433<>+0(SB), Y3, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VORPD        bits4338000000000000<>+0(SB), Y4, Y4
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VBLENDVPD    Y2, bits4338000000000435<>+0(SB), Y5, Y2
-	VSUBPD       Y2, Y4, Y2
-	VANDPD       bits000fffffffffffff<>+0(SB), Y3, Y3
-	VPADDQ       bits3fe6a09e667f3bcd<>+0(SB), Y3, Y3
-	VSUBPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VADDPD       bits4000000000000000<>+0(SB), Y3, Y4
-	VDIVPD       Y4, Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       bits3fe0000000000000<>+0(SB), Y3, Y6
-	VMULPD       Y3, Y6, Y6
-	VMULPD       Y5, Y5, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVUPD      bits3fe5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3fd999999999999a<>+0(SB), Y5, Y10
-	VMOVUPD      bits3fd2492492492492<>+0(SB), Y11
-	VFMADD231PD  bits3fcc71c71c71c71c<>+0(SB), Y5, Y11
-	VFMADD231PD  Y11, Y7, Y10
-	VMOVUPD      bits3fc745d1745d1746<>+0(SB), Y11
-	VFMADD231PD  bits3fc3b13b13b13b14<>+0(SB), Y5, Y11
-	VMOVUPD      bits3fc1111111111111<>+0(SB), Y12
-	VFMADD231PD  bits3fbe1e1e1e1e1e1e<>+0(SB), Y5, Y12
-	VFMADD231PD  Y12, Y7, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VMOVUPD      bits3fbaf286bca1af28<>+0(SB), Y7
-	VFMADD231PD  bits3fb8618618618618<>+0(SB), Y5, Y7
-	VFMADD231PD  Y7, Y9, Y10
-	VMOVUPD      Y6, Y7
-	VFMADD231PD  Y10, Y5, Y7
-	VMULPD       bits3dea39ef35793c76<>+0(SB), Y2, Y5
-	VMOVUPD      Y5, Y5
-	VFMADD231PD  Y7, Y4, Y5
-	VSUBPD       Y5, Y6, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bits3fe62e42fee00000<>+0(SB), Y2, Y3
-	VCMPPD       $0x11, bits7ff0000000000000<>+0(SB), Y1, Y2
-	VBLENDVPD    Y2, Y3, Y1, Y2
-	VCMPPD       $0x11, bits0000000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y3, bits7ff8000000000001<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bitsfff0000000000000<>+0(SB), Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VCMPPD      $0x11, bits0010000000000000<>+0(SB), Y0, Y1
+	VMULPD      bits4350000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y2
+	VPADDQ      bits00095f619980c433<>+0(SB), Y2, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VORPD       bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VBLENDVPD   Y1, bits4338000000000435<>+0(SB), Y4, Y1
+	VSUBPD      Y1, Y3, Y1
+	VANDPD      bits000fffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ      bits3fe6a09e667f3bcd<>+0(SB), Y2, Y2
+	VSUBPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VADDPD      bits4000000000000000<>+0(SB), Y2, Y3
+	VDIVPD      Y3, Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      bits3fe0000000000000<>+0(SB), Y2, Y5
+	VMULPD      Y2, Y5, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3fd999999999999a<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fd2492492492492<>+0(SB), Y10
+	VFMADD231PD bits3fcc71c71c71c71c<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3fc745d1745d1746<>+0(SB), Y10
+	VFMADD231PD bits3fc3b13b13b13b14<>+0(SB), Y4, Y10
+	VMOVUPD     bits3fc1111111111111<>+0(SB), Y11
+	VFMADD231PD bits3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3fbaf286bca1af28<>+0(SB), Y6
+	VFMADD231PD bits3fb8618618618618<>+0(SB), Y4, Y6
+	VFMADD231PD Y6, Y8, Y9
+	VMOVUPD     Y5, Y6
+	VFMADD231PD Y9, Y4, Y6
+	VMULPD      bits3dea39ef35793c76<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y6, Y3, Y4
+	VSUBPD      Y4, Y5, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bits3fe62e42fee00000<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, bits7ff0000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y1
+	VCMPPD      $0x11, bits0000000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, bits7ff8000000000001<>+0(SB), Y1, Y1
+	VCMPPD      $0x00, bits0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bitsfff0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VCMPPD      $0x11, bits0010000000000000<>+0(SB), Y0, Y1
+	VMULPD      bits4350000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y2
+	VPADDQ      bits00095f619980c433<>+0(SB), Y2, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VORPD       bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VBLENDVPD   Y1, bits4338000000000435<>+0(SB), Y4, Y1
+	VSUBPD      Y1, Y3, Y1
+	VANDPD      bits000fffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ      bits3fe6a09e667f3bcd<>+0(SB), Y2, Y2
+	VSUBPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VADDPD      bits4000000000000000<>+0(SB), Y2, Y3
+	VDIVPD      Y3, Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      bits3fe0000000000000<>+0(SB), Y2, Y5
+	VMULPD      Y2, Y5, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3fd999999999999a<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fd2492492492492<>+0(SB), Y10
+	VFMADD231PD bits3fcc71c71c71c71c<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3fc745d1745d1746<>+0(SB), Y10
+	VFMADD231PD bits3fc3b13b13b13b14<>+0(SB), Y4, Y10
+	VMOVUPD     bits3fc1111111111111<>+0(SB), Y11
+	VFMADD231PD bits3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3fbaf286bca1af28<>+0(SB), Y6
+	VFMADD231PD bits3fb8618618618618<>+0(SB), Y4, Y6
+	VFMADD231PD Y6, Y8, Y9
+	VMOVUPD     Y5, Y6
+	VFMADD231PD Y9, Y4, Y6
+	VMULPD      bits3dea39ef35793c76<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y6, Y3, Y4
+	VSUBPD      Y4, Y5, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bits3fe62e42fee00000<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, bits7ff0000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y1
+	VCMPPD      $0x11, bits0000000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, bits7ff8000000000001<>+0(SB), Y1, Y1
+	VCMPPD      $0x00, bits0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bitsfff0000000000000<>+0(SB), Y1, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -2053,7 +3115,7 @@ DATA bitsfff0000000000000<>+24(SB)/8, $0xfff0000000000000
 GLOBL bitsfff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // func dotVector(x []float64, y []float64) float64
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·dotVector(SB), NOSPLIT, $0-56
 	CMPB         ·useAVX512+0(SB), $0x00
 	JEQ          entry4
@@ -2102,19 +3164,44 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Z1
-	VPCMPGTQ     laneNumbers<>+0(SB), Z1, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z2
-	VMULPD       Z2, Z1, Z1
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
-	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K1, Z2
-	VADDPD       Z2, Z0, Z0
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), Y1
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), Y2
+	VMULPD  Z2, Z1, Z1
+	VANDPD  firstLanes4<>+0(SB), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (DX)(AX*8), X1
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD (BX)(AX*8), X2
+	VMULPD  Z2, Z1, Z1
+	VANDPD  firstLanes2<>+0(SB), Z1, Z1
+	VADDPD  Z1, Z0, Z0
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of8
+	VXORPD Z1, Z1, Z1
+	VMOVSD (DX)(AX*8), X1
+	VXORPD Z2, Z2, Z2
+	VMOVSD (BX)(AX*8), X2
+	VMULPD Z2, Z1, Z1
+	VANDPD firstLanes1<>+0(SB), Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ   $0x01, AX
+
+without1of8:
 tailDone8:
 	VUNPCKHPD  Z0, Z0, Z1
 	VADDPD     Z1, Z0, Z0
@@ -2172,18 +3259,32 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     laneNumbers<>+0(SB), Y1, Y1
-	VMASKMOVPD   (DX)(AX*8), Y1, Y2
-	VMASKMOVPD   (BX)(AX*8), Y1, Y3
-	VMULPD       Y3, Y2, Y2
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VADDPD       Y1, Y0, Y0
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (DX)(AX*8), X1
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD (BX)(AX*8), X2
+	VMULPD  Y2, Y1, Y1
+	VANDPD  firstLanes2<>+0(SB), Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    without1of4
+	VXORPD Y1, Y1, Y1
+	VMOVSD (DX)(AX*8), X1
+	VXORPD Y2, Y2, Y2
+	VMOVSD (BX)(AX*8), X2
+	VMULPD Y2, Y1, Y1
+	VANDPD firstLanes1<>+0(SB), Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ   $0x01, AX
+
+without1of4:
 tailDone4:
 	VUNPCKHPD Y0, Y0, Y1
 	VADDPD    Y1, Y0, Y0
@@ -2192,6 +3293,36 @@ tailDone4:
 	VMOVSD    X0, ret+48(FP)
 	VZEROUPPER
 	RET
+
+DATA firstLanes4<>+0(SB)/8, $0xffffffffffffffff
+DATA firstLanes4<>+8(SB)/8, $0xffffffffffffffff
+DATA firstLanes4<>+16(SB)/8, $0xffffffffffffffff
+DATA firstLanes4<>+24(SB)/8, $0xffffffffffffffff
+DATA firstLanes4<>+32(SB)/8, $0x0000000000000000
+DATA firstLanes4<>+40(SB)/8, $0x0000000000000000
+DATA firstLanes4<>+48(SB)/8, $0x0000000000000000
+DATA firstLanes4<>+56(SB)/8, $0x0000000000000000
+GLOBL firstLanes4<>(SB), RODATA|NOPTR, $64
+
+DATA firstLanes2<>+0(SB)/8, $0xffffffffffffffff
+DATA firstLanes2<>+8(SB)/8, $0xffffffffffffffff
+DATA firstLanes2<>+16(SB)/8, $0x0000000000000000
+DATA firstLanes2<>+24(SB)/8, $0x0000000000000000
+DATA firstLanes2<>+32(SB)/8, $0x0000000000000000
+DATA firstLanes2<>+40(SB)/8, $0x0000000000000000
+DATA firstLanes2<>+48(SB)/8, $0x0000000000000000
+DATA firstLanes2<>+56(SB)/8, $0x0000000000000000
+GLOBL firstLanes2<>(SB), RODATA|NOPTR, $64
+
+DATA firstLanes1<>+0(SB)/8, $0xffffffffffffffff
+DATA firstLanes1<>+8(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+16(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+24(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+32(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+40(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+48(SB)/8, $0x0000000000000000
+DATA firstLanes1<>+56(SB)/8, $0x0000000000000000
+GLOBL firstLanes1<>(SB), RODATA|NOPTR, $64
 
 // func countWithinVector(x []float64, lo float64, hi float64) float64
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
@@ -2271,22 +3402,54 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X3
-	VPBROADCASTQ X3, Z3
-	VPCMPGTQ     laneNumbers<>+0(SB), Z3, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z3
-	VCMPPD       $0x12, Z3, Z0, K2
-	VCMPPD       $0x12, Z1, Z3, K3
-	KANDB        K2, K3, K3
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z3, Z3, Z3
+	VMOVUPD      (DX)(AX*8), Y3
+	VCMPPD       $0x12, Z3, Z0, K1
+	VCMPPD       $0x12, Z1, Z3, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K2, Z4
+	VANDPD       firstLanes4<>+0(SB), Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	ADDQ         $0x04, AX
+
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z3, Z3, Z3
+	VMOVUPD      (DX)(AX*8), X3
+	VCMPPD       $0x12, Z3, Z0, K1
+	VCMPPD       $0x12, Z1, Z3, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K2, Z4
+	VANDPD       firstLanes2<>+0(SB), Z4, Z3
+	VADDPD       Z3, Z2, Z2
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z3, Z3, Z3
+	VMOVSD       (DX)(AX*8), X3
+	VCMPPD       $0x12, Z3, Z0, K1
+	VCMPPD       $0x12, Z1, Z3, K2
+	KANDB        K1, K2, K2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K3, Z1
-	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
-	VMOVAPD      Z0, Z0
-	VMOVAPD      Z1, K1, Z0
+	VMOVAPD      Z0, K2, Z1
+	VANDPD       firstLanes1<>+0(SB), Z1, Z0
 	VADDPD       Z0, Z2, Z2
+	ADDQ         $0x01, AX
 
+without1of8:
 tailDone8:
 	VUNPCKHPD  Z2, Z2, Z0
 	VADDPD     Z0, Z2, Z0
@@ -2360,21 +3523,36 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     laneNumbers<>+0(SB), Y3, Y3
-	VMASKMOVPD   (DX)(AX*8), Y3, Y4
-	VCMPPD       $0x12, Y4, Y0, Y0
-	VCMPPD       $0x12, Y1, Y4, Y1
-	VANDPD       Y1, Y0, Y0
-	VMOVUPD      bits0000000000000000<>+0(SB), Y1
-	VBLENDVPD    Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      bits0000000000000000<>+0(SB), Y1
-	VBLENDVPD    Y3, Y0, Y1, Y0
-	VADDPD       Y0, Y2, Y2
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y3, Y3, Y3
+	VMOVUPD   (DX)(AX*8), X3
+	VCMPPD    $0x12, Y3, Y0, Y4
+	VCMPPD    $0x12, Y1, Y3, Y3
+	VANDPD    Y3, Y4, Y3
+	VMOVUPD   bits0000000000000000<>+0(SB), Y4
+	VBLENDVPD Y3, bits3ff0000000000000<>+0(SB), Y4, Y3
+	VANDPD    firstLanes2<>+0(SB), Y3, Y3
+	VADDPD    Y3, Y2, Y2
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y3, Y3, Y3
+	VMOVSD    (DX)(AX*8), X3
+	VCMPPD    $0x12, Y3, Y0, Y0
+	VCMPPD    $0x12, Y1, Y3, Y1
+	VANDPD    Y1, Y0, Y0
+	VMOVUPD   bits0000000000000000<>+0(SB), Y1
+	VBLENDVPD Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VANDPD    firstLanes1<>+0(SB), Y0, Y0
+	VADDPD    Y0, Y2, Y2
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VUNPCKHPD Y2, Y2, Y0
 	VADDPD    Y0, Y2, Y0
@@ -2385,7 +3563,7 @@ tailDone4:
 	RET
 
 // func combineVector(dst []float64, columns [][]float64, scales []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·combineVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -2478,30 +3656,84 @@ wholeTest8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	MOVQ         BX, R8
+	XORQ         R10, R10
+	JMP          tail4Test8
+
+tail4Next8:
+	MOVQ         (R8), R9
+	VBROADCASTSD (SI)(R10*8), Z1
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R9)(AX*8), Y2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	ADDQ         $0x18, R8
+	INCQ         R10
+
+tail4Test8:
+	CMPQ    R10, DI
+	JLT     tail4Next8
+	VSUBPD  Z0, Z0, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
+
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	MOVQ         BX, R8
+	XORQ         R10, R10
+	JMP          tail2Test8
+
+tail2Next8:
+	MOVQ         (R8), R9
+	VBROADCASTSD (SI)(R10*8), Z1
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R9)(AX*8), X2
+	VMULPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	ADDQ         $0x18, R8
+	INCQ         R10
+
+tail2Test8:
+	CMPQ    R10, DI
+	JLT     tail2Next8
+	VSUBPD  Z0, Z0, Z1
+	VADDPD  Z1, Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	MOVQ         BX, CX
 	XORQ         R8, R8
-	JMP          tailTest8
+	JMP          tail1Test8
 
-tailNext8:
+tail1Next8:
 	MOVQ         (CX), BX
 	VBROADCASTSD (SI)(R8*8), Z1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z2
+	VXORPD       Z2, Z2, Z2
+	VMOVSD       (BX)(AX*8), X2
 	VMULPD       Z2, Z1, Z1
 	VADDPD       Z1, Z0, Z0
 	ADDQ         $0x18, CX
 	INCQ         R8
 
-tailTest8:
-	CMPQ    R8, DI
-	JLT     tailNext8
-	VSUBPD  Z0, Z0, Z1
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, K1, (DX)(AX*8)
+tail1Test8:
+	CMPQ   R8, DI
+	JLT    tail1Next8
+	VSUBPD Z0, Z0, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
 
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -2594,32 +3826,60 @@ wholeTest4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMOVUPD      bits0000000000000000<>+0(SB), Y1
-	MOVQ         BX, CX
-	XORQ         R8, R8
-	JMP          tailTest4
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VMOVUPD bits0000000000000000<>+0(SB), Y0
+	MOVQ    BX, R8
+	XORQ    R10, R10
+	JMP     tail2Test4
 
-tailNext4:
+tail2Next4:
+	MOVQ         (R8), R9
+	VBROADCASTSD (SI)(R10*8), Y1
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      (R9)(AX*8), X2
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $0x18, R8
+	INCQ         R10
+
+tail2Test4:
+	CMPQ    R10, DI
+	JLT     tail2Next4
+	VSUBPD  Y0, Y0, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VMOVUPD bits0000000000000000<>+0(SB), Y0
+	MOVQ    BX, CX
+	XORQ    R8, R8
+	JMP     tail1Test4
+
+tail1Next4:
 	MOVQ         (CX), BX
-	VBROADCASTSD (SI)(R8*8), Y2
-	VMASKMOVPD   (BX)(AX*8), Y0, Y3
-	VMULPD       Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD (SI)(R8*8), Y1
+	VXORPD       Y2, Y2, Y2
+	VMOVSD       (BX)(AX*8), X2
+	VMULPD       Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
 	ADDQ         $0x18, CX
 	INCQ         R8
 
-tailTest4:
-	CMPQ       R8, DI
-	JLT        tailNext4
-	VSUBPD     Y1, Y1, Y2
-	VADDPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (DX)(AX*8)
+tail1Test4:
+	CMPQ   R8, DI
+	JLT    tail1Next4
+	VSUBPD Y0, Y0, Y1
+	VADDPD Y1, Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
 
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func lukasiewiczVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·lukasiewiczVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -36,11 +36,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
@@ -48,8 +49,44 @@ wholeDone8:
 	VSUBPD       Z0, Z2, Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z0
+	VSUBPD       Z0, Z2, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z0
+	VSUBPD       Z0, Z2, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -80,22 +117,42 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VSUBPD       Y1, Y2, Y1
-	VSUBPD       Y1, Y3, Y1
-	VMOVUPD      bits0000000000000000<>+0(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD  Y0, Y1, Y0
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD  Y0, Y1, Y0
+	VSUBPD  Y0, Y2, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -112,18 +169,8 @@ DATA bits0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA bits0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL bits0000000000000000<>(SB), RODATA|NOPTR, $32
 
-DATA laneNumbers<>+0(SB)/8, $0x0000000000000000
-DATA laneNumbers<>+8(SB)/8, $0x0000000000000001
-DATA laneNumbers<>+16(SB)/8, $0x0000000000000002
-DATA laneNumbers<>+24(SB)/8, $0x0000000000000003
-DATA laneNumbers<>+32(SB)/8, $0x0000000000000004
-DATA laneNumbers<>+40(SB)/8, $0x0000000000000005
-DATA laneNumbers<>+48(SB)/8, $0x0000000000000006
-DATA laneNumbers<>+56(SB)/8, $0x0000000000000007
-GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
-
 // func drasticVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·drasticVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -162,11 +209,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMINPD       Z1, Z0, Z3
 	VORPD        Z3, Z2, Z2
@@ -178,12 +226,64 @@ wholeDone8:
 	VORPD        Z0, Z4, Z0
 	VXORPD       Z3, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VMOVAPD      Z2, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -218,26 +318,50 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y4
-	VORPD        Y4, Y3, Y3
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMINPD       Y1, Y2, Y4
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y4, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VCMPPD       $0x11, bits3ff0000000000000<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y3, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VCMPPD    $0x11, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VCMPPD    $0x11, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -249,7 +373,7 @@ DATA bits8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL bits8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func einsteinVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·einsteinVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -284,11 +408,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VMULPD       Z0, Z2, Z1
@@ -300,8 +425,52 @@ wholeDone8:
 	VMULPD       Z0, Z2, Z0
 	VADDPD       Z0, Z3, Z0
 	VDIVPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VMULPD       Z0, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z0, Z4, Z0
+	VMULPD       Z0, Z2, Z0
+	VADDPD       Z0, Z3, Z0
+	VDIVPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VMULPD       Z0, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z0, Z4, Z0
+	VMULPD       Z0, Z2, Z0
+	VADDPD       Z0, Z3, Z0
+	VDIVPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -336,32 +505,56 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMULPD       Y1, Y3, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VSUBPD       Y3, Y4, Y3
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VSUBPD       Y1, Y4, Y1
-	VMULPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VADDPD       Y1, Y3, Y1
-	VDIVPD       Y1, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMULPD  Y0, Y2, Y1
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y2, Y3, Y2
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y0, Y3, Y0
+	VMULPD  Y0, Y2, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y2
+	VADDPD  Y0, Y2, Y0
+	VDIVPD  Y0, Y1, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMULPD  Y0, Y2, Y1
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y2, Y3, Y2
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y0, Y3, Y0
+	VMULPD  Y0, Y2, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y2
+	VADDPD  Y0, Y2, Y0
+	VDIVPD  Y0, Y1, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func hamacherVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hamacherVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -397,25 +590,72 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMULPD       Z1, Z2, Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z2, K2
+	VCMPPD       $0x00, Z3, Z2, K1
 	VADDPD       Z1, Z0, Z3
 	VDIVPD       Z3, Z0, Z0
 	VMULPD       Z0, Z2, Z0
 	VMOVAPD      Z0, Z0
-	VMOVAPD      Z1, K2, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VADDPD       Z1, Z0, Z3
+	VDIVPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VADDPD       Z1, Z0, Z3
+	VDIVPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -449,31 +689,54 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y3, Y4
-	VADDPD       Y2, Y1, Y5
-	VDIVPD       Y5, Y1, Y1
-	VMULPD       Y1, Y3, Y1
-	VBLENDVPD    Y4, Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMAXPD    Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD    Y0, Y1, Y1
+	VMULPD    Y1, Y2, Y1
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y3
+	VADDPD    Y1, Y0, Y4
+	VDIVPD    Y4, Y0, Y0
+	VMULPD    Y0, Y2, Y0
+	VBLENDVPD Y3, Y1, Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMAXPD    Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD    Y0, Y1, Y1
+	VMULPD    Y1, Y2, Y1
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y3
+	VADDPD    Y1, Y0, Y4
+	VDIVPD    Y4, Y0, Y0
+	VMULPD    Y0, Y2, Y0
+	VBLENDVPD Y3, Y1, Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func nilpotentVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·nilpotentVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -517,11 +780,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMINPD       Z1, Z0, Z3
 	VORPD        Z3, Z2, Z2
@@ -534,16 +798,78 @@ wholeDone8:
 	VXORPD       Z3, Z0, Z0
 	VADDPD       Z0, Z2, Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
-	VCMPPD       $0x12, Z3, Z1, K2
+	VCMPPD       $0x12, Z3, Z1, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VMOVAPD      Z2, Z3
-	VMOVAPD      Z1, K2, Z3
+	VMOVAPD      Z1, K1, Z3
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VMOVAPD      Z2, Z0
-	VMOVAPD      Z3, K2, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVAPD      Z3, K1, Z0
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VADDPD       Z0, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VCMPPD       $0x12, Z3, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMOVAPD      Z2, Z3
+	VMOVAPD      Z1, K1, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VMOVAPD      Z2, Z0
+	VMOVAPD      Z3, K1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VADDPD       Z0, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VCMPPD       $0x12, Z3, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMOVAPD      Z2, Z3
+	VMOVAPD      Z1, K1, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VMOVAPD      Z2, Z0
+	VMOVAPD      Z3, K1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -581,35 +907,62 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y4
-	VORPD        Y4, Y3, Y3
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMINPD       Y1, Y2, Y4
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y4, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VADDPD       Y1, Y3, Y2
-	VCMPPD       $0x12, bits3ff0000000000000<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, bits0000000000000000<>+0(SB), Y3, Y2
-	VCMPPD       $0x11, bits3ff0000000000000<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, Y2, Y3, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VADDPD    Y0, Y2, Y1
+	VCMPPD    $0x12, bits3ff0000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD Y1, bits0000000000000000<>+0(SB), Y2, Y1
+	VCMPPD    $0x11, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD Y0, Y1, Y2, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VADDPD    Y0, Y2, Y1
+	VCMPPD    $0x12, bits3ff0000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD Y1, bits0000000000000000<>+0(SB), Y2, Y1
+	VCMPPD    $0x11, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD Y0, Y1, Y2, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func probabilisticSumVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·probabilisticSumVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -639,19 +992,54 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMULPD       Z1, Z2, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -681,27 +1069,46 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD  Y0, Y1, Y1
+	VMULPD  Y1, Y2, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD  Y0, Y1, Y1
+	VMULPD  Y1, Y2, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func boundedSumVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·boundedSumVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -730,18 +1137,51 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VADDPD       Z0, Z2, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VMINPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VADDPD       Z0, Z2, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -770,26 +1210,44 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VADDPD  Y0, Y2, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VMINPD  Y0, Y1, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VADDPD  Y0, Y2, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VMINPD  Y0, Y1, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func drasticSumVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·drasticSumVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -828,11 +1286,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMINPD       Z1, Z0, Z3
 	VORPD        Z3, Z2, Z2
@@ -844,12 +1303,64 @@ wholeDone8:
 	VORPD        Z0, Z4, Z0
 	VXORPD       Z3, Z0, Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z2, Z1, K2
+	VCMPPD       $0x11, Z2, Z1, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z0
-	VMOVAPD      Z1, K2, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z2, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z2, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -885,33 +1396,58 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y4
-	VORPD        Y4, Y3, Y3
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMINPD       Y1, Y2, Y4
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y4, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD      bits0000000000000000<>+0(SB), Y2
-	VCMPPD       $0x11, Y3, Y2, Y2
-	VBLENDVPD    Y2, bits3ff0000000000000<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD   bits0000000000000000<>+0(SB), Y1
+	VCMPPD    $0x11, Y2, Y1, Y1
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD   bits0000000000000000<>+0(SB), Y1
+	VCMPPD    $0x11, Y2, Y1, Y1
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func einsteinSumVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·einsteinSumVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -946,11 +1482,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VMULPD       Z0, Z0, Z1
@@ -962,8 +1499,52 @@ wholeDone8:
 	VADDPD       Z2, Z3, Z2
 	VDIVPD       Z2, Z1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VMULPD       Z0, Z0, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VMULPD       Z0, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VMULPD       Z0, Z0, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z1, Z3, Z1
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VMULPD       Z0, Z2, Z2
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -998,32 +1579,56 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMULPD       Y1, Y1, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VSUBPD       Y2, Y4, Y2
-	VMULPD       Y2, Y3, Y2
-	VMULPD       Y1, Y3, Y3
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VADDPD       Y3, Y4, Y3
-	VDIVPD       Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMULPD  Y0, Y0, Y1
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y1, Y3, Y1
+	VMULPD  Y1, Y2, Y1
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VADDPD  Y2, Y3, Y2
+	VDIVPD  Y2, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VXORPD  Y1, Y1, Y1
+	VMOVSD  (SI)(AX*8), X1
+	VMINPD  Y0, Y1, Y2
+	VMAXPD  Y1, Y0, Y0
+	VMULPD  Y0, Y0, Y1
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VSUBPD  Y1, Y3, Y1
+	VMULPD  Y1, Y2, Y1
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y3
+	VADDPD  Y2, Y3, Y2
+	VDIVPD  Y2, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func hamacherSumVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·hamacherSumVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1063,11 +1668,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMAXPD       Z1, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
@@ -1080,12 +1686,66 @@ wholeDone8:
 	VADDPD       Z2, Z1, Z2
 	VDIVPD       Z2, Z3, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
-	VCMPPD       $0x00, Z4, Z1, K2
+	VCMPPD       $0x00, Z4, Z1, K1
 	VMOVAPD      Z2, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z3
+	VMULPD       Z1, Z3, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VMULPD       Z2, Z0, Z2
+	VADDPD       Z2, Z1, Z2
+	VDIVPD       Z2, Z3, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VCMPPD       $0x00, Z4, Z1, K1
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z3, K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMAXPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMULPD       Z1, Z2, Z3
+	VMULPD       Z1, Z3, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VSUBPD       Z2, Z4, Z2
+	VMULPD       Z2, Z0, Z2
+	VADDPD       Z2, Z1, Z2
+	VDIVPD       Z2, Z3, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VCMPPD       $0x00, Z4, Z1, K1
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z3, K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1123,35 +1783,62 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMAXPD       Y2, Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VSUBPD       Y1, Y2, Y2
-	VMULPD       Y2, Y3, Y4
-	VMULPD       Y2, Y4, Y4
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y5
-	VSUBPD       Y3, Y5, Y3
-	VMULPD       Y3, Y1, Y3
-	VADDPD       Y3, Y2, Y3
-	VDIVPD       Y3, Y4, Y3
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, Y4, Y3, Y2
-	VADDPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMAXPD    Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD    Y0, Y1, Y1
+	VMULPD    Y1, Y2, Y3
+	VMULPD    Y1, Y3, Y3
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y4
+	VSUBPD    Y2, Y4, Y2
+	VMULPD    Y2, Y0, Y2
+	VADDPD    Y2, Y1, Y2
+	VDIVPD    Y2, Y3, Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD Y1, Y3, Y2, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMAXPD    Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VSUBPD    Y0, Y1, Y1
+	VMULPD    Y1, Y2, Y3
+	VMULPD    Y1, Y3, Y3
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y4
+	VSUBPD    Y2, Y4, Y2
+	VMULPD    Y2, Y0, Y2
+	VADDPD    Y2, Y1, Y2
+	VDIVPD    Y2, Y3, Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y1, Y1
+	VBLENDVPD Y1, Y3, Y2, Y1
+	VADDPD    Y1, Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func nilpotentMaxVector(dst []float64, x []float64, y []float64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·nilpotentMaxVector(SB), NOSPLIT, $0-72
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1191,11 +1878,12 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VMOVUPD.Z    (SI)(AX*8), K1, Z1
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), Y1
 	VMINPD       Z0, Z1, Z2
 	VMINPD       Z1, Z0, Z3
 	VORPD        Z3, Z2, Z2
@@ -1208,12 +1896,66 @@ wholeDone8:
 	VXORPD       Z3, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VADDPD       Z0, Z2, Z2
-	VCMPPD       $0x12, Z2, Z1, K2
+	VCMPPD       $0x12, Z2, Z1, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VMOVAPD      Z0, Z0
-	VMOVAPD      Z1, K2, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VADDPD       Z0, Z2, Z2
+	VCMPPD       $0x12, Z2, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VXORPD       Z1, Z1, Z1
+	VMOVSD       (SI)(AX*8), X1
+	VMINPD       Z0, Z1, Z2
+	VMINPD       Z1, Z0, Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z0
+	VXORPD       Z3, Z1, Z1
+	VMINPD       Z0, Z1, Z4
+	VMINPD       Z1, Z0, Z0
+	VORPD        Z0, Z4, Z0
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VADDPD       Z0, Z2, Z2
+	VCMPPD       $0x12, Z2, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1250,34 +1992,60 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMASKMOVPD   (SI)(AX*8), Y0, Y2
-	VMINPD       Y1, Y2, Y3
-	VMINPD       Y2, Y1, Y4
-	VORPD        Y4, Y3, Y3
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMINPD       Y1, Y2, Y4
-	VMINPD       Y2, Y1, Y1
-	VORPD        Y1, Y4, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VADDPD       Y1, Y3, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VCMPPD       $0x12, Y2, Y3, Y2
-	VBLENDVPD    Y2, bits3ff0000000000000<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVUPD   (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VADDPD    Y0, Y2, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VCMPPD    $0x12, Y1, Y2, Y1
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VXORPD    Y1, Y1, Y1
+	VMOVSD    (SI)(AX*8), X1
+	VMINPD    Y0, Y1, Y2
+	VMINPD    Y1, Y0, Y3
+	VORPD     Y3, Y2, Y2
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y1, Y1
+	VMINPD    Y0, Y1, Y3
+	VMINPD    Y1, Y0, Y0
+	VORPD     Y0, Y3, Y0
+	VXORPD    bits8000000000000000<>+0(SB), Y0, Y0
+	VADDPD    Y0, Y2, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VCMPPD    $0x12, Y1, Y2, Y1
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func somewhatVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·somewhatVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1298,15 +2066,35 @@ whole8:
 	JGE     whole8
 
 wholeDone8:
-	TESTQ        CX, CX
-	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
-	VSQRTPD      Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone8
+	TESTQ   $0x00000004, CX
+	JEQ     without4of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), Y0
+	VSQRTPD Z0, Z0
+	VMOVUPD Y0, (DX)(AX*8)
+	ADDQ    $0x04, AX
 
+without4of8:
+	TESTQ   $0x00000002, CX
+	JEQ     without2of8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (BX)(AX*8), X0
+	VSQRTPD Z0, Z0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
+
+without2of8:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of8
+	VXORPD  Z0, Z0, Z0
+	VMOVSD  (BX)(AX*8), X0
+	VSQRTPD Z0, Z0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1329,21 +2117,32 @@ whole4:
 	JGE     whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSQRTPD      Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSQRTPD Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VSQRTPD Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
 
 // func extremelyVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·extremelyVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1377,24 +2176,66 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
-	VCMPPD       $0x12, Z1, Z0, K2
+	VCMPPD       $0x12, Z1, Z0, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VADDPD       Z1, Z1, Z0
 	VMULPD       Z1, Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VADDPD       Z1, Z1, Z0
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VADDPD       Z1, Z1, Z0
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1425,23 +2266,42 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x12, bits3fe0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VADDPD       Y1, Y1, Y3
-	VMULPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VADDPD    Y0, Y0, Y2
+	VMULPD    Y0, Y2, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VADDPD    Y0, Y0, Y2
+	VMULPD    Y0, Y2, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -1453,7 +2313,7 @@ DATA bits3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL bits3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
 // func seldomVector(dst []float64, x []float64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·seldomVector(SB), NOSPLIT, $0-48
 	CMPB ·useAVX512+0(SB), $0x00
 	JEQ  entry4
@@ -1488,25 +2348,69 @@ whole8:
 wholeDone8:
 	TESTQ        CX, CX
 	JEQ          tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
-	VCMPPD       $0x12, Z1, Z0, K2
+	VCMPPD       $0x12, Z1, Z0, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
 	VMULPD       Z0, Z1, Z0
 	VSQRTPD      Z0, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
-	VMOVUPD      Z1, K1, (DX)(AX*8)
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      Y1, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
+	VMULPD       Z0, Z1, Z0
+	VSQRTPD      Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVUPD      X1, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
+	VMULPD       Z0, Z1, Z0
+	VSQRTPD      Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VMOVSD       X1, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+without1of8:
 tailDone8:
 	VZEROUPPER
 	RET
@@ -1537,23 +2441,42 @@ whole4:
 	JGE       whole4
 
 wholeDone4:
-	TESTQ        CX, CX
-	JEQ          tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x12, bits3fe0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VMULPD       bits3fe0000000000000<>+0(SB), Y1, Y1
-	VSQRTPD      Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMULPD    bits3fe0000000000000<>+0(SB), Y0, Y0
+	VSQRTPD   Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMULPD    bits3fe0000000000000<>+0(SB), Y0, Y0
+	VSQRTPD   Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+without1of4:
 tailDone4:
 	VZEROUPPER
 	RET
@@ -1610,37 +2533,105 @@ trapezoid_whole8:
 trapezoid_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          trapezoid_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          trapezoid_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 96(SI), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z1
 	VBROADCASTSD 160(SI), Z2
 	VSUBPD       Z0, Z2, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VMAXPD       Z2, Z1, Z1
 	VBROADCASTSD 192(SI), Z2
 	VBROADCASTSD 224(SI), Z3
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z2, K2, Z3
+	VMOVAPD      Z2, K1, Z3
 	VDIVPD       Z3, Z1, Z1
 	VBROADCASTSD 96(SI), Z2
 	VBROADCASTSD 128(SI), Z3
-	VCMPPD       $0x12, Z0, Z2, K2
-	VCMPPD       $0x12, Z3, Z0, K3
-	KANDB        K2, K3, K3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K3, Z1
+	VMOVAPD      Z0, K2, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+trapezoid_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          trapezoid_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD 224(SI), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VDIVPD       Z3, Z1, Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K2, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+trapezoid_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          trapezoid_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD 224(SI), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VDIVPD       Z3, Z1, Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K2, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+trapezoid_without1of8:
 trapezoid_tailDone8:
 	JMP done8
 
@@ -1668,10 +2659,10 @@ gaussian_whole8:
 gaussian_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          gaussian_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          gaussian_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z0
 	VBROADCASTSD 96(SI), Z1
@@ -1679,8 +2670,40 @@ gaussian_wholeDone8:
 	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z1
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+gaussian_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          gaussian_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+gaussian_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          gaussian_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+gaussian_without1of8:
 gaussian_tailDone8:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -1751,10 +2774,10 @@ gaussian1_whole8:
 gaussian1_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          gaussian1_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          gaussian1_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), Y0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -1798,18 +2821,142 @@ gaussian1_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+gaussian1_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          gaussian1_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+gaussian1_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          gaussian1_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+gaussian1_without1of8:
 gaussian1_tailDone8:
 	JMP done8
 
@@ -1836,18 +2983,48 @@ bell_whole8:
 bell_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          bell_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          bell_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z0
 	VBROADCASTSD 96(SI), Z1
 	VDIVPD       Z1, Z0, Z0
 	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
 	VANDPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+bell_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          bell_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+bell_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          bell_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+bell_without1of8:
 bell_tailDone8:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -1943,16 +3120,16 @@ bell1_whole8:
 bell1_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          bell1_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          bell1_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), Y0
 	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z1
 	VMOVAPD      Z0, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z2, Z1
 	VPSRLQ       $0x34, Z1, Z2
@@ -1961,7 +3138,7 @@ bell1_wholeDone8:
 	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
 	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z3, K2, Z4
+	VMOVAPD      Z3, K1, Z4
 	VSUBPD       Z4, Z2, Z2
 	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
 	VANDPD       Z3, Z1, Z1
@@ -2010,23 +3187,197 @@ bell1_wholeDone8:
 	VMOVUPD      Z1, Z1
 	VFMADD231PD  Z4, Z2, Z1
 	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
-	VCMPPD       $0x11, Z2, Z0, K2
+	VCMPPD       $0x11, Z2, Z0, K1
 	VMOVAPD      Z0, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
-	VCMPPD       $0x00, Z1, Z0, K2
+	VCMPPD       $0x00, Z1, Z0, K1
 	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
 	VMOVAPD      Z2, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 128(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+bell1_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          bell1_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), X0
+	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x34, Z1, Z2
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
+	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K1, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD bits3fe6a09e667f3bcd<>+0(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD bits4000000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z1, Z3
+	VDIVPD       Z3, Z1, Z3
+	VMULPD       Z3, Z3, Z4
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z5
+	VMULPD       Z5, Z1, Z5
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3fd999999999999a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3fd2492492492492<>+0(SB), Z10
+	VBROADCASTSD bits3fcc71c71c71c71c<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3fc745d1745d1746<>+0(SB), Z10
+	VBROADCASTSD bits3fc3b13b13b13b14<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VBROADCASTSD bits3fc1111111111111<>+0(SB), Z11
+	VBROADCASTSD bits3fbe1e1e1e1e1e1e<>+0(SB), Z12
+	VFMADD231PD  Z12, Z4, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3fbaf286bca1af28<>+0(SB), Z6
+	VBROADCASTSD bits3fb8618618618618<>+0(SB), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z6, Z8, Z9
+	VMOVUPD      Z5, Z6
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3dea39ef35793c76<>+0(SB), Z4
+	VMULPD       Z4, Z2, Z4
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z6, Z3, Z4
+	VSUBPD       Z4, Z5, Z3
+	VBROADCASTSD bits3fe62e42fee00000<>+0(SB), Z4
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 128(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+bell1_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          bell1_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(AX*8), X0
+	VBROADCASTSD bits0010000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits4350000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits00095f619980c433<>+0(SB), Z1
+	VPADDQ       Z1, Z2, Z1
+	VPSRLQ       $0x34, Z1, Z2
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD bits4338000000000435<>+0(SB), Z3
+	VBROADCASTSD bits43380000000003ff<>+0(SB), Z4
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z3, K1, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD bits000fffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD bits3fe6a09e667f3bcd<>+0(SB), Z3
+	VPADDQ       Z3, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VSUBPD       Z3, Z1, Z1
+	VBROADCASTSD bits4000000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z1, Z3
+	VDIVPD       Z3, Z1, Z3
+	VMULPD       Z3, Z3, Z4
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z5
+	VMULPD       Z5, Z1, Z5
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3fd999999999999a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3fd2492492492492<>+0(SB), Z10
+	VBROADCASTSD bits3fcc71c71c71c71c<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3fc745d1745d1746<>+0(SB), Z10
+	VBROADCASTSD bits3fc3b13b13b13b14<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VBROADCASTSD bits3fc1111111111111<>+0(SB), Z11
+	VBROADCASTSD bits3fbe1e1e1e1e1e1e<>+0(SB), Z12
+	VFMADD231PD  Z12, Z4, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3fbaf286bca1af28<>+0(SB), Z6
+	VBROADCASTSD bits3fb8618618618618<>+0(SB), Z7
+	VFMADD231PD  Z7, Z4, Z6
+	VFMADD231PD  Z6, Z8, Z9
+	VMOVUPD      Z5, Z6
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3dea39ef35793c76<>+0(SB), Z4
+	VMULPD       Z4, Z2, Z4
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z6, Z3, Z4
+	VSUBPD       Z4, Z5, Z3
+	VBROADCASTSD bits3fe62e42fee00000<>+0(SB), Z4
+	VSUBPD       Z3, Z1, Z1
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z4, Z2, Z1
+	VBROADCASTSD bits7ff0000000000000<>+0(SB), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMOVAPD      Z0, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD bits7ff8000000000001<>+0(SB), Z1
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z0, K1
+	VBROADCASTSD bitsfff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z2, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 128(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+bell1_without1of8:
 bell1_tailDone8:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -2103,10 +3454,10 @@ bell2_whole8:
 bell2_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          bell2_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          bell2_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), Y0
 	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
 	VMINPD       Z0, Z1, Z0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
@@ -2152,22 +3503,158 @@ bell2_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z1, Z2, Z1
 	VDIVPD       Z1, Z0, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+bell2_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          bell2_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), X0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+bell2_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          bell2_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(AX*8), X0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+bell2_without1of8:
 bell2_tailDone8:
 	JMP done8
 
@@ -2227,10 +3714,10 @@ wholeBell_whole8:
 wholeBell_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          wholeBell_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          wholeBell_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z0
 	VBROADCASTSD 96(SI), Z1
@@ -2239,39 +3726,135 @@ wholeBell_wholeDone8:
 	VMULPD       Z0, Z0, Z0
 	VBROADCASTSD 128(SI), Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z2, K2
+	VCMPPD       $0x00, Z3, Z2, K1
 	VMULPD       Z0, Z1, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VMULPD       Z0, Z0, Z0
 	VBROADCASTSD 160(SI), Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z1, K2
+	VCMPPD       $0x00, Z3, Z1, K1
 	VMULPD       Z0, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z2, K2, Z1
+	VMOVAPD      Z2, K1, Z1
 	VMULPD       Z0, Z0, Z0
 	VBROADCASTSD 192(SI), Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z2, K2
+	VCMPPD       $0x00, Z3, Z2, K1
 	VMULPD       Z0, Z1, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VMULPD       Z0, Z0, Z0
 	VBROADCASTSD 224(SI), Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z1, K2
+	VCMPPD       $0x00, Z3, Z1, K1
 	VMULPD       Z0, Z2, Z0
 	VMOVAPD      Z0, Z0
-	VMOVAPD      Z2, K2, Z0
+	VMOVAPD      Z2, K1, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z0, Z2, Z0
 	VDIVPD       Z0, Z1, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+wholeBell_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          wholeBell_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 128(SI), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VMULPD       Z0, Z1, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 160(SI), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z2, K1, Z1
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VMULPD       Z0, Z1, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 224(SI), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z2, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z2, K1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z2, Z0
+	VDIVPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+wholeBell_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          wholeBell_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 128(SI), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VMULPD       Z0, Z1, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 160(SI), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z2, K1, Z1
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z2, K1
+	VMULPD       Z0, Z1, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VMULPD       Z0, Z0, Z0
+	VBROADCASTSD 224(SI), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VCMPPD       $0x00, Z3, Z1, K1
+	VMULPD       Z0, Z2, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z2, K1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z2, Z0
+	VDIVPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+wholeBell_without1of8:
 wholeBell_tailDone8:
 	JMP done8
 
@@ -2329,49 +3912,141 @@ smooth_whole8:
 smooth_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          smooth_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          smooth_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 96(SI), Z1
-	VCMPPD       $0x11, Z1, Z0, K2
+	VCMPPD       $0x11, Z1, Z0, K1
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z1
 	VBROADCASTSD 160(SI), Z2
 	VSUBPD       Z0, Z2, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VMAXPD       Z2, Z1, Z1
 	VBROADCASTSD 192(SI), Z2
 	VBROADCASTSD 224(SI), Z3
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z2, K2, Z3
+	VMOVAPD      Z2, K1, Z3
 	VDIVPD       Z3, Z1, Z1
 	VBROADCASTSD 96(SI), Z2
 	VBROADCASTSD 128(SI), Z3
-	VCMPPD       $0x12, Z0, Z2, K2
-	VCMPPD       $0x12, Z3, Z0, K3
-	KANDB        K2, K3, K3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K3, Z1
+	VMOVAPD      Z0, K2, Z1
 	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
-	VCMPPD       $0x12, Z0, Z1, K2
+	VCMPPD       $0x12, Z0, Z1, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VSUBPD       Z1, Z0, Z0
 	VMOVAPD      Z0, Z0
-	VMOVAPD      Z1, K2, Z0
+	VMOVAPD      Z1, K1, Z0
 	VADDPD       Z0, Z0, Z1
 	VMULPD       Z0, Z1, Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+smooth_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          smooth_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD 224(SI), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VDIVPD       Z3, Z1, Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K2, Z1
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
+	VCMPPD       $0x12, Z0, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VSUBPD       Z1, Z0, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VADDPD       Z0, Z0, Z1
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+smooth_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          smooth_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z2, Z1, Z1
+	VBROADCASTSD 192(SI), Z2
+	VBROADCASTSD 224(SI), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VDIVPD       Z3, Z1, Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VCMPPD       $0x12, Z0, Z2, K1
+	VCMPPD       $0x12, Z3, Z0, K2
+	KANDB        K1, K2, K2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K2, Z1
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z0
+	VCMPPD       $0x12, Z0, Z1, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VSUBPD       Z1, Z0, Z0
+	VMOVAPD      Z0, Z0
+	VMOVAPD      Z1, K1, Z0
+	VADDPD       Z0, Z0, Z1
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VSUBPD       Z0, Z1, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+smooth_without1of8:
 smooth_tailDone8:
 	JMP done8
 
@@ -2457,10 +4132,10 @@ sigmoid_whole8:
 sigmoid_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          sigmoid_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          sigmoid_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 96(SI), Z1
 	VBROADCASTSD 64(SI), Z2
 	VSUBPD       Z2, Z0, Z0
@@ -2512,22 +4187,170 @@ sigmoid_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z1, Z2, Z1
 	VDIVPD       Z1, Z0, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+sigmoid_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          sigmoid_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+sigmoid_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          sigmoid_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z1, Z2, Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+sigmoid_without1of8:
 sigmoid_tailDone8:
 	JMP done8
 
@@ -2565,10 +4388,10 @@ gaussianPair_whole8:
 gaussianPair_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          gaussianPair_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          gaussianPair_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z1, Z0, Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
@@ -2586,8 +4409,60 @@ gaussianPair_wholeDone8:
 	VADDPD       Z0, Z1, Z0
 	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+gaussianPair_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          gaussianPair_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD 96(SI), Z2
+	VDIVPD       Z2, Z1, Z1
+	VBROADCASTSD 128(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD 160(SI), Z2
+	VDIVPD       Z2, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+gaussianPair_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          gaussianPair_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD 96(SI), Z2
+	VDIVPD       Z2, Z1, Z1
+	VBROADCASTSD 128(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMAXPD       Z0, Z2, Z0
+	VBROADCASTSD 160(SI), Z2
+	VDIVPD       Z2, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VADDPD       Z0, Z1, Z0
+	VBROADCASTSD bitsbfe0000000000000<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+gaussianPair_without1of8:
 gaussianPair_tailDone8:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -2658,10 +4533,10 @@ gaussianPair1_whole8:
 gaussianPair1_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          gaussianPair1_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          gaussianPair1_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), Y0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -2705,18 +4580,142 @@ gaussianPair1_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+gaussianPair1_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          gaussianPair1_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+gaussianPair1_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          gaussianPair1_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+gaussianPair1_without1of8:
 gaussianPair1_tailDone8:
 	JMP done8
 
@@ -2877,10 +4876,10 @@ sigmoidDifference_whole8:
 sigmoidDifference_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          sigmoidDifference_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          sigmoidDifference_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 96(SI), Z1
 	VBROADCASTSD 64(SI), Z2
 	VSUBPD       Z2, Z0, Z2
@@ -2891,11 +4890,11 @@ sigmoidDifference_wholeDone8:
 	VMULPD       Z0, Z2, Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
 	VADDPD       Z0, Z1, Z3
-	VCMPPD       $0x11, Z3, Z2, K2
+	VCMPPD       $0x11, Z3, Z2, K1
 	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z2, K2, Z3
+	VMOVAPD      Z2, K1, Z3
 	VXORPD       Z3, Z1, Z1
 	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
 	VXORPD       Z2, Z1, Z1
@@ -2944,14 +4943,14 @@ sigmoidDifference_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z5, Z4
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z5
-	VCMPPD       $0x11, Z5, Z1, K2
+	VCMPPD       $0x11, Z5, Z1, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VSCALEFPD    Z2, Z4, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z2, Z4, Z2
@@ -3004,14 +5003,14 @@ sigmoidDifference_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z3, Z4, Z3
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
-	VCMPPD       $0x11, Z4, Z0, K2
+	VCMPPD       $0x11, Z4, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z4, K2, Z2
+	VMOVAPD      Z4, K1, Z2
 	VSCALEFPD    Z2, Z3, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z0, K2, Z2
+	VMOVAPD      Z0, K1, Z2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z2, Z3, Z2
@@ -3021,8 +5020,306 @@ sigmoidDifference_wholeDone8:
 	VANDPD       Z1, Z0, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+sigmoidDifference_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          sigmoidDifference_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z2
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD 160(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VSUBPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z1, Z3
+	VCMPPD       $0x11, Z3, Z2, K1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VXORPD       Z3, Z1, Z1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z4
+	VMOVUPD      Z2, Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VSUBPD       Z2, Z5, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z4
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z5
+	VMOVUPD      Z1, Z6
+	VFMADD231PD  Z5, Z2, Z6
+	VMOVUPD      Z6, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z9
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z10
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z10
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z11
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z12
+	VFMADD231PD  Z12, Z5, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z7
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z10
+	VFMADD231PD  Z10, Z5, Z7
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z10
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VFMADD231PD  Z10, Z6, Z7
+	VFMADD231PD  Z7, Z8, Z9
+	VMOVUPD      Z5, Z5
+	VFMADD231PD  Z9, Z4, Z5
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z5, Z4
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z5
+	VCMPPD       $0x11, Z5, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VSCALEFPD    Z2, Z4, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z2, Z4, Z2
+	VDIVPD       Z2, Z1, Z1
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z0, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z0, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z0, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z0, Z0
+	VSUBPD       Z0, Z1, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+sigmoidDifference_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          sigmoidDifference_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z2
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD 160(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VSUBPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z1, Z3
+	VCMPPD       $0x11, Z3, Z2, K1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z2, K1, Z3
+	VXORPD       Z3, Z1, Z1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z4
+	VMOVUPD      Z2, Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VSUBPD       Z2, Z5, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z4
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z5
+	VMOVUPD      Z1, Z6
+	VFMADD231PD  Z5, Z2, Z6
+	VMOVUPD      Z6, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VMULPD       Z7, Z7, Z8
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z9
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z10
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VFMADD231PD  Z10, Z6, Z9
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z10
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z11
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z12
+	VFMADD231PD  Z12, Z5, Z11
+	VFMADD231PD  Z11, Z6, Z10
+	VFMADD231PD  Z10, Z7, Z9
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z7
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z10
+	VFMADD231PD  Z10, Z5, Z7
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z10
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z11
+	VFMADD231PD  Z11, Z5, Z10
+	VFMADD231PD  Z10, Z6, Z7
+	VFMADD231PD  Z7, Z8, Z9
+	VMOVUPD      Z5, Z5
+	VFMADD231PD  Z9, Z4, Z5
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z4, Z5, Z4
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z5
+	VCMPPD       $0x11, Z5, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VSCALEFPD    Z2, Z4, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z4
+	VADDPD       Z2, Z4, Z2
+	VDIVPD       Z2, Z1, Z1
+	VXORPD       Z3, Z0, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z0, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z0, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z0, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z0, Z0
+	VSUBPD       Z0, Z1, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+sigmoidDifference_without1of8:
 sigmoidDifference_tailDone8:
 	JMP done8
 
@@ -3172,10 +5469,10 @@ sigmoidProduct_whole8:
 sigmoidProduct_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          sigmoidProduct_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          sigmoidProduct_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 96(SI), Z1
 	VBROADCASTSD 64(SI), Z2
 	VSUBPD       Z2, Z0, Z2
@@ -3227,14 +5524,14 @@ sigmoidProduct_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z3, Z4, Z3
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
-	VCMPPD       $0x11, Z4, Z1, K2
+	VCMPPD       $0x11, Z4, Z1, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z4, K2, Z2
+	VMOVAPD      Z4, K1, Z2
 	VSCALEFPD    Z2, Z3, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z1, K2, Z2
+	VMOVAPD      Z1, K1, Z2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z2, Z3, Z2
@@ -3290,14 +5587,14 @@ sigmoidProduct_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z3, Z4, Z3
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
-	VCMPPD       $0x11, Z4, Z0, K2
+	VCMPPD       $0x11, Z4, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z4, K2, Z2
+	VMOVAPD      Z4, K1, Z2
 	VSCALEFPD    Z2, Z3, Z2
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z0, K2, Z2
+	VMOVAPD      Z0, K1, Z2
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
 	VADDPD       Z2, Z3, Z2
@@ -3305,8 +5602,284 @@ sigmoidProduct_wholeDone8:
 	VMULPD       Z0, Z1, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+sigmoidProduct_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          sigmoidProduct_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z2
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z1, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z1, Z1
+	VBROADCASTSD 160(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VSUBPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z0, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z0, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z0, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+sigmoidProduct_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          sigmoidProduct_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 96(SI), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z2
+	VMULPD       Z2, Z1, Z1
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z1, Z1
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z1, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z1, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z1, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z1, Z1
+	VBROADCASTSD 160(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VSUBPD       Z3, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z2
+	VXORPD       Z2, Z0, Z0
+	VBROADCASTSD bits4086300000000000<>+0(SB), Z2
+	VMINPD       Z0, Z2, Z0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z2
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z3
+	VMOVUPD      Z2, Z4
+	VFMADD231PD  Z3, Z0, Z4
+	VSUBPD       Z2, Z4, Z2
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z3
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z4
+	VMOVUPD      Z0, Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, Z4
+	VFMADD231PD  Z3, Z2, Z4
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VMULPD       Z6, Z6, Z7
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z9
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z8
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z9
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z10
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z11
+	VFMADD231PD  Z11, Z4, Z10
+	VFMADD231PD  Z10, Z5, Z9
+	VFMADD231PD  Z9, Z6, Z8
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z6
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z9
+	VFMADD231PD  Z9, Z4, Z6
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z9
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z10
+	VFMADD231PD  Z10, Z4, Z9
+	VFMADD231PD  Z9, Z5, Z6
+	VFMADD231PD  Z6, Z7, Z8
+	VMOVUPD      Z4, Z4
+	VFMADD231PD  Z8, Z3, Z4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z3, Z4, Z3
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z4
+	VCMPPD       $0x11, Z4, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z4
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z4, K1, Z2
+	VSCALEFPD    Z2, Z3, Z2
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z0, K1, Z2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z3
+	VADDPD       Z2, Z3, Z2
+	VDIVPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+sigmoidProduct_without1of8:
 sigmoidProduct_tailDone8:
 	JMP done8
 
@@ -3434,10 +6007,10 @@ polyline_whole8:
 polyline_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          polyline_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          polyline_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VMAXPD       Z0, Z1, Z0
 	VBROADCASTSD 512(SI), Z1
@@ -3447,96 +6020,96 @@ polyline_wholeDone8:
 	VBROADCASTSD 128(SI), Z3
 	VBROADCASTSD 160(SI), Z4
 	VBROADCASTSD 128(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 128(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 160(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 192(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 224(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VBROADCASTSD 192(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 192(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 224(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 256(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 288(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VBROADCASTSD 256(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 256(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 288(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 320(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 352(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VBROADCASTSD 320(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 320(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 352(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 384(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 416(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VBROADCASTSD 384(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 384(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 416(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 448(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 480(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VBROADCASTSD 448(SI), Z5
-	VCMPPD       $0x11, Z0, Z5, K2
+	VCMPPD       $0x11, Z0, Z5, K1
 	VBROADCASTSD 448(SI), Z5
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z5, K2, Z1
+	VMOVAPD      Z5, K1, Z1
 	VBROADCASTSD 480(SI), Z5
 	VMOVAPD      Z2, Z2
-	VMOVAPD      Z5, K2, Z2
+	VMOVAPD      Z5, K1, Z2
 	VBROADCASTSD 512(SI), Z5
 	VMOVAPD      Z3, Z3
-	VMOVAPD      Z5, K2, Z3
+	VMOVAPD      Z5, K1, Z3
 	VBROADCASTSD 544(SI), Z5
 	VMOVAPD      Z4, Z4
-	VMOVAPD      Z5, K2, Z4
+	VMOVAPD      Z5, K1, Z4
 	VSUBPD       Z1, Z0, Z5
 	VSUBPD       Z0, Z3, Z6
-	VCMPPD       $0x12, Z6, Z5, K2
+	VCMPPD       $0x12, Z6, Z5, K1
 	VMOVAPD      Z3, Z5
-	VMOVAPD      Z1, K2, Z5
+	VMOVAPD      Z1, K1, Z5
 	VMOVAPD      Z4, Z6
-	VMOVAPD      Z2, K2, Z6
+	VMOVAPD      Z2, K1, Z6
 	VSUBPD       Z2, Z4, Z2
 	VSUBPD       Z5, Z0, Z0
 	VSUBPD       Z1, Z3, Z1
@@ -3545,8 +6118,240 @@ polyline_wholeDone8:
 	VADDPD       Z0, Z6, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+polyline_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          polyline_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VMAXPD       Z0, Z1, Z0
+	VBROADCASTSD 512(SI), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD 64(SI), Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VBROADCASTSD 160(SI), Z4
+	VBROADCASTSD 128(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 128(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 160(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 192(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 224(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 192(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 192(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 224(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 256(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 288(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 256(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 256(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 288(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 320(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 352(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 320(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 320(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 352(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 384(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 416(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 384(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 384(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 416(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 448(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 480(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 448(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 448(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 480(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 512(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 544(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VSUBPD       Z1, Z0, Z5
+	VSUBPD       Z0, Z3, Z6
+	VCMPPD       $0x12, Z6, Z5, K1
+	VMOVAPD      Z3, Z5
+	VMOVAPD      Z1, K1, Z5
+	VMOVAPD      Z4, Z6
+	VMOVAPD      Z2, K1, Z6
+	VSUBPD       Z2, Z4, Z2
+	VSUBPD       Z5, Z0, Z0
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+polyline_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          polyline_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VMAXPD       Z0, Z1, Z0
+	VBROADCASTSD 512(SI), Z1
+	VMINPD       Z0, Z1, Z0
+	VBROADCASTSD 64(SI), Z1
+	VBROADCASTSD 96(SI), Z2
+	VBROADCASTSD 128(SI), Z3
+	VBROADCASTSD 160(SI), Z4
+	VBROADCASTSD 128(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 128(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 160(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 192(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 224(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 192(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 192(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 224(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 256(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 288(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 256(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 256(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 288(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 320(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 352(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 320(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 320(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 352(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 384(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 416(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 384(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 384(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 416(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 448(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 480(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VBROADCASTSD 448(SI), Z5
+	VCMPPD       $0x11, Z0, Z5, K1
+	VBROADCASTSD 448(SI), Z5
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z5, K1, Z1
+	VBROADCASTSD 480(SI), Z5
+	VMOVAPD      Z2, Z2
+	VMOVAPD      Z5, K1, Z2
+	VBROADCASTSD 512(SI), Z5
+	VMOVAPD      Z3, Z3
+	VMOVAPD      Z5, K1, Z3
+	VBROADCASTSD 544(SI), Z5
+	VMOVAPD      Z4, Z4
+	VMOVAPD      Z5, K1, Z4
+	VSUBPD       Z1, Z0, Z5
+	VSUBPD       Z0, Z3, Z6
+	VCMPPD       $0x12, Z6, Z5, K1
+	VMOVAPD      Z3, Z5
+	VMOVAPD      Z1, K1, Z5
+	VMOVAPD      Z4, Z6
+	VMOVAPD      Z2, K1, Z6
+	VSUBPD       Z2, Z4, Z2
+	VSUBPD       Z5, Z0, Z0
+	VSUBPD       Z1, Z3, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMULPD       Z0, Z2, Z0
+	VADDPD       Z0, Z6, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+polyline_without1of8:
 polyline_tailDone8:
 	JMP done8
 
@@ -3614,10 +6419,10 @@ cosine_whole8:
 cosine_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          cosine_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          cosine_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 128(SI), Z1
 	VSUBPD       Z1, Z0, Z1
 	VBROADCASTSD 160(SI), Z2
@@ -3656,17 +6461,129 @@ cosine_wholeDone8:
 	VMOVUPD      Z1, Z1
 	VFMADD231PD  Z7, Z3, Z1
 	VBROADCASTSD 64(SI), Z2
-	VCMPPD       $0x00, Z2, Z0, K2
+	VCMPPD       $0x00, Z2, Z0, K1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
 	VMULPD       Z1, Z1, Z1
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VMINPD       Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+cosine_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          cosine_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 128(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMAXPD       Z1, Z2, Z1
+	VBROADCASTSD bits400921fb54442d18<>+0(SB), Z2
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD 96(SI), Z2
+	VDIVPD       Z2, Z1, Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z1, Z3
+	VMULPD       Z2, Z2, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bitsbfc5555555555555<>+0(SB), Z7
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z8
+	VFMADD231PD  Z8, Z2, Z7
+	VBROADCASTSD bitsbf2a01a01a01a01a<>+0(SB), Z8
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z9
+	VFMADD231PD  Z9, Z2, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bitsbe5ae64567f544e4<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d0a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z2, Z8
+	VBROADCASTSD bitsbd6ae7f3e733b820<>+0(SB), Z9
+	VBROADCASTSD bits3ce952c77030ad4b<>+0(SB), Z10
+	VFMADD231PD  Z10, Z2, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bitsbc62f49b46814158<>+0(SB), Z4
+	VBROADCASTSD bits3bd71b8ef6dcf573<>+0(SB), Z5
+	VFMADD231PD  Z5, Z2, Z4
+	VFMADD231PD  Z4, Z6, Z7
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z7, Z3, Z1
+	VBROADCASTSD 64(SI), Z2
+	VCMPPD       $0x00, Z2, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMULPD       Z1, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+cosine_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          cosine_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 128(SI), Z1
+	VSUBPD       Z1, Z0, Z1
+	VBROADCASTSD 160(SI), Z2
+	VSUBPD       Z0, Z2, Z2
+	VMINPD       Z1, Z2, Z1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z2
+	VMAXPD       Z1, Z2, Z1
+	VBROADCASTSD bits400921fb54442d18<>+0(SB), Z2
+	VMULPD       Z1, Z2, Z1
+	VBROADCASTSD 96(SI), Z2
+	VDIVPD       Z2, Z1, Z1
+	VMULPD       Z1, Z1, Z2
+	VMULPD       Z2, Z1, Z3
+	VMULPD       Z2, Z2, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bitsbfc5555555555555<>+0(SB), Z7
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z8
+	VFMADD231PD  Z8, Z2, Z7
+	VBROADCASTSD bitsbf2a01a01a01a01a<>+0(SB), Z8
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z9
+	VFMADD231PD  Z9, Z2, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bitsbe5ae64567f544e4<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d0a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z2, Z8
+	VBROADCASTSD bitsbd6ae7f3e733b820<>+0(SB), Z9
+	VBROADCASTSD bits3ce952c77030ad4b<>+0(SB), Z10
+	VFMADD231PD  Z10, Z2, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bitsbc62f49b46814158<>+0(SB), Z4
+	VBROADCASTSD bits3bd71b8ef6dcf573<>+0(SB), Z5
+	VFMADD231PD  Z5, Z2, Z4
+	VFMADD231PD  Z4, Z6, Z7
+	VMOVUPD      Z1, Z1
+	VFMADD231PD  Z7, Z3, Z1
+	VBROADCASTSD 64(SI), Z2
+	VCMPPD       $0x00, Z2, Z0, K1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z0
+	VMULPD       Z1, Z1, Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VMINPD       Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+cosine_without1of8:
 cosine_tailDone8:
 	JMP done8
 
@@ -3699,10 +6616,10 @@ concave_whole8:
 concave_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          concave_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          concave_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD 64(SI), Z1
 	VSUBPD       Z0, Z1, Z0
 	VBROADCASTSD 96(SI), Z1
@@ -3715,8 +6632,50 @@ concave_wholeDone8:
 	VDIVPD       Z0, Z1, Z0
 	VBROADCASTSD 32(SI), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+concave_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          concave_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z0, Z1, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z0, Z1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z2, Z0
+	VDIVPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+concave_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          concave_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD 64(SI), Z1
+	VSUBPD       Z0, Z1, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z1
+	VMAXPD       Z0, Z1, Z0
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z0, Z2, Z0
+	VDIVPD       Z0, Z1, Z0
+	VBROADCASTSD 32(SI), Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+concave_without1of8:
 concave_tailDone8:
 	JMP done8
 
@@ -3747,10 +6706,10 @@ spike_whole8:
 spike_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          spike_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (BX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          spike_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), Y0
 	VBROADCASTSD bits4024000000000000<>+0(SB), Z1
 	VBROADCASTSD 64(SI), Z2
 	VSUBPD       Z2, Z0, Z0
@@ -3761,8 +6720,46 @@ spike_wholeDone8:
 	VANDPD       Z1, Z0, Z0
 	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+spike_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          spike_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (BX)(AX*8), X0
+	VBROADCASTSD bits4024000000000000<>+0(SB), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+spike_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          spike_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (BX)(AX*8), X0
+	VBROADCASTSD bits4024000000000000<>+0(SB), Z1
+	VBROADCASTSD 64(SI), Z2
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z0, Z1, Z0
+	VBROADCASTSD 96(SI), Z1
+	VDIVPD       Z1, Z0, Z0
+	VBROADCASTSD bits7fffffffffffffff<>+0(SB), Z1
+	VANDPD       Z1, Z0, Z0
+	VBROADCASTSD bits8000000000000000<>+0(SB), Z1
+	VXORPD       Z1, Z0, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+spike_without1of8:
 spike_tailDone8:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -3833,10 +6830,10 @@ spike1_whole8:
 spike1_wholeDone8:
 	TESTQ        CX, CX
 	JEQ          spike1_tailDone8
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Z0
-	VPCMPGTQ     laneNumbers<>+0(SB), Z0, K1
-	VMOVUPD.Z    (DX)(AX*8), K1, Z0
+	TESTQ        $0x00000004, CX
+	JEQ          spike1_without4of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), Y0
 	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
 	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
 	VMOVUPD      Z1, Z3
@@ -3880,18 +6877,142 @@ spike1_wholeDone8:
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
 	VADDPD       Z2, Z3, Z2
 	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
-	VCMPPD       $0x11, Z3, Z0, K2
+	VCMPPD       $0x11, Z3, Z0, K1
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
 	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z3, K2, Z1
+	VMOVAPD      Z3, K1, Z1
 	VSCALEFPD    Z1, Z2, Z1
 	VMOVAPD      Z1, Z1
-	VMOVAPD      Z0, K2, Z1
+	VMOVAPD      Z0, K1, Z1
 	VBROADCASTSD 32(SI), Z0
 	VMULPD       Z0, Z1, Z0
-	VMOVUPD      Z0, K1, (DX)(AX*8)
+	VMOVUPD      Y0, (DX)(AX*8)
+	ADDQ         $0x04, AX
 
+spike1_without4of8:
+	TESTQ        $0x00000002, CX
+	JEQ          spike1_without2of8
+	VXORPD       Z0, Z0, Z0
+	VMOVUPD      (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      X0, (DX)(AX*8)
+	ADDQ         $0x02, AX
+
+spike1_without2of8:
+	TESTQ        $0x00000001, CX
+	JEQ          spike1_without1of8
+	VXORPD       Z0, Z0, Z0
+	VMOVSD       (DX)(AX*8), X0
+	VBROADCASTSD bits4338000000000000<>+0(SB), Z1
+	VBROADCASTSD bits3ff71547652b82fe<>+0(SB), Z2
+	VMOVUPD      Z1, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VSUBPD       Z1, Z3, Z1
+	VBROADCASTSD bitsbdea39ef35793c76<>+0(SB), Z2
+	VBROADCASTSD bitsbfe62e42fee00000<>+0(SB), Z3
+	VMOVUPD      Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMULPD       Z3, Z3, Z2
+	VMULPD       Z3, Z3, Z4
+	VMULPD       Z4, Z4, Z5
+	VMULPD       Z5, Z5, Z6
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Z7
+	VBROADCASTSD bits3fc5555555555555<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z7
+	VBROADCASTSD bits3fa5555555555555<>+0(SB), Z8
+	VBROADCASTSD bits3f81111111111111<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z7
+	VBROADCASTSD bits3f56c16c16c16c17<>+0(SB), Z8
+	VBROADCASTSD bits3f2a01a01a01a01a<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VBROADCASTSD bits3efa01a01a01a01a<>+0(SB), Z9
+	VBROADCASTSD bits3ec71de3a556c734<>+0(SB), Z10
+	VFMADD231PD  Z10, Z3, Z9
+	VFMADD231PD  Z9, Z4, Z8
+	VFMADD231PD  Z8, Z5, Z7
+	VBROADCASTSD bits3e927e4fb7789f5c<>+0(SB), Z5
+	VBROADCASTSD bits3e5ae64567f544e4<>+0(SB), Z8
+	VFMADD231PD  Z8, Z3, Z5
+	VBROADCASTSD bits3e21eed8eff8d898<>+0(SB), Z8
+	VBROADCASTSD bits3de6124613a86d09<>+0(SB), Z9
+	VFMADD231PD  Z9, Z3, Z8
+	VFMADD231PD  Z8, Z4, Z5
+	VFMADD231PD  Z5, Z6, Z7
+	VMOVUPD      Z3, Z3
+	VFMADD231PD  Z7, Z2, Z3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z2
+	VADDPD       Z2, Z3, Z2
+	VBROADCASTSD bitsc087491eb851eb85<>+0(SB), Z3
+	VCMPPD       $0x11, Z3, Z0, K1
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z0
+	VBROADCASTSD bits0000000000000000<>+0(SB), Z3
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z3, K1, Z1
+	VSCALEFPD    Z1, Z2, Z1
+	VMOVAPD      Z1, Z1
+	VMOVAPD      Z0, K1, Z1
+	VBROADCASTSD 32(SI), Z0
+	VMULPD       Z0, Z1, Z0
+	VMOVSD       X0, (DX)(AX*8)
+	ADDQ         $0x01, AX
+
+spike1_without1of8:
 spike1_tailDone8:
 	JMP done8
 
@@ -3937,30 +7058,56 @@ trapezoid_whole4:
 	JGE       trapezoid_whole4
 
 trapezoid_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          trapezoid_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x11, 96(SI), Y1, Y2
-	VSUBPD       64(SI), Y1, Y3
-	VMOVUPD      160(SI), Y4
-	VSUBPD       Y1, Y4, Y4
-	VBLENDVPD    Y2, Y3, Y4, Y3
-	VMOVUPD      bits0000000000000000<>+0(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPD      224(SI), Y4
-	VBLENDVPD    Y2, 192(SI), Y4, Y2
-	VDIVPD       Y2, Y3, Y2
-	VMOVUPD      96(SI), Y3
-	VCMPPD       $0x12, Y1, Y3, Y3
-	VCMPPD       $0x12, 128(SI), Y1, Y1
-	VANDPD       Y1, Y3, Y1
-	VBLENDVPD    Y1, bits3ff0000000000000<>+0(SB), Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       trapezoid_tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       trapezoid_without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VCMPPD    $0x11, 96(SI), Y0, Y1
+	VSUBPD    64(SI), Y0, Y2
+	VMOVUPD   160(SI), Y3
+	VSUBPD    Y0, Y3, Y3
+	VBLENDVPD Y1, Y2, Y3, Y2
+	VMOVUPD   bits0000000000000000<>+0(SB), Y3
+	VMAXPD    Y2, Y3, Y2
+	VMOVUPD   224(SI), Y3
+	VBLENDVPD Y1, 192(SI), Y3, Y1
+	VDIVPD    Y1, Y2, Y1
+	VMOVUPD   96(SI), Y2
+	VCMPPD    $0x12, Y0, Y2, Y2
+	VCMPPD    $0x12, 128(SI), Y0, Y0
+	VANDPD    Y0, Y2, Y0
+	VBLENDVPD Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+trapezoid_without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       trapezoid_without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VCMPPD    $0x11, 96(SI), Y0, Y1
+	VSUBPD    64(SI), Y0, Y2
+	VMOVUPD   160(SI), Y3
+	VSUBPD    Y0, Y3, Y3
+	VBLENDVPD Y1, Y2, Y3, Y2
+	VMOVUPD   bits0000000000000000<>+0(SB), Y3
+	VMAXPD    Y2, Y3, Y2
+	VMOVUPD   224(SI), Y3
+	VBLENDVPD Y1, 192(SI), Y3, Y1
+	VDIVPD    Y1, Y2, Y1
+	VMOVUPD   96(SI), Y2
+	VCMPPD    $0x12, Y0, Y2, Y2
+	VCMPPD    $0x12, 128(SI), Y0, Y0
+	VANDPD    Y0, Y2, Y0
+	VBLENDVPD Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+trapezoid_without1of4:
 trapezoid_tailDone4:
 	JMP done4
 
@@ -3983,18 +7130,32 @@ gaussian_whole4:
 	JGE     gaussian_whole4
 
 gaussian_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          gaussian_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y2
-	VMULPD       Y1, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     gaussian_tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     gaussian_without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VMULPD  bitsbfe0000000000000<>+0(SB), Y0, Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+gaussian_without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    gaussian_without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VSUBPD 64(SI), Y0, Y0
+	VDIVPD 96(SI), Y0, Y0
+	VMULPD bitsbfe0000000000000<>+0(SB), Y0, Y1
+	VMULPD Y0, Y1, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+gaussian_without1of4:
 gaussian_tailDone4:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -4054,58 +7215,112 @@ gaussian1_whole4:
 	JGE         gaussian1_whole4
 
 gaussian1_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          gaussian1_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y0, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         gaussian1_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         gaussian1_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+gaussian1_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         gaussian1_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+gaussian1_without1of4:
 gaussian1_tailDone4:
 	JMP done4
 
@@ -4127,17 +7342,30 @@ bell_whole4:
 	JGE     bell_whole4
 
 bell_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          bell_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     bell_tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     bell_without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+bell_without2of4:
+	TESTQ  $0x00000001, CX
+	JEQ    bell_without1of4
+	VXORPD Y0, Y0, Y0
+	VMOVSD (BX)(AX*8), X0
+	VSUBPD 64(SI), Y0, Y0
+	VDIVPD 96(SI), Y0, Y0
+	VANDPD bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMOVSD X0, (DX)(AX*8)
+	ADDQ   $0x01, AX
+
+bell_without1of4:
 bell_tailDone4:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -4203,64 +7431,124 @@ bell1_whole4:
 	JGE         bell1_whole4
 
 bell1_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          bell1_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y0, Y1
-	VCMPPD       $0x11, bits0010000000000000<>+0(SB), Y1, Y2
-	VMULPD       bits4350000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y2, Y3, Y1, Y3
-	VPADDQ       bits00095f619980c433<>+0(SB), Y3, Y3
-	VPSRLQ       $0x34, Y3, Y4
-	VORPD        bits4338000000000000<>+0(SB), Y4, Y4
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VBLENDVPD    Y2, bits4338000000000435<>+0(SB), Y5, Y2
-	VSUBPD       Y2, Y4, Y2
-	VANDPD       bits000fffffffffffff<>+0(SB), Y3, Y3
-	VPADDQ       bits3fe6a09e667f3bcd<>+0(SB), Y3, Y3
-	VSUBPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VADDPD       bits4000000000000000<>+0(SB), Y3, Y4
-	VDIVPD       Y4, Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       bits3fe0000000000000<>+0(SB), Y3, Y6
-	VMULPD       Y3, Y6, Y6
-	VMULPD       Y5, Y5, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVUPD      bits3fe5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3fd999999999999a<>+0(SB), Y5, Y10
-	VMOVUPD      bits3fd2492492492492<>+0(SB), Y11
-	VFMADD231PD  bits3fcc71c71c71c71c<>+0(SB), Y5, Y11
-	VFMADD231PD  Y11, Y7, Y10
-	VMOVUPD      bits3fc745d1745d1746<>+0(SB), Y11
-	VFMADD231PD  bits3fc3b13b13b13b14<>+0(SB), Y5, Y11
-	VMOVUPD      bits3fc1111111111111<>+0(SB), Y12
-	VFMADD231PD  bits3fbe1e1e1e1e1e1e<>+0(SB), Y5, Y12
-	VFMADD231PD  Y12, Y7, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VMOVUPD      bits3fbaf286bca1af28<>+0(SB), Y7
-	VFMADD231PD  bits3fb8618618618618<>+0(SB), Y5, Y7
-	VFMADD231PD  Y7, Y9, Y10
-	VMOVUPD      Y6, Y7
-	VFMADD231PD  Y10, Y5, Y7
-	VMULPD       bits3dea39ef35793c76<>+0(SB), Y2, Y5
-	VMOVUPD      Y5, Y5
-	VFMADD231PD  Y7, Y4, Y5
-	VSUBPD       Y5, Y6, Y4
-	VSUBPD       Y4, Y3, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bits3fe62e42fee00000<>+0(SB), Y2, Y3
-	VCMPPD       $0x11, bits7ff0000000000000<>+0(SB), Y1, Y2
-	VBLENDVPD    Y2, Y3, Y1, Y2
-	VCMPPD       $0x11, bits0000000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD    Y3, bits7ff8000000000001<>+0(SB), Y2, Y2
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bitsfff0000000000000<>+0(SB), Y2, Y1
-	VMULPD       128(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         bell1_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         bell1_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (DX)(AX*8), X0
+	VCMPPD      $0x11, bits0010000000000000<>+0(SB), Y0, Y1
+	VMULPD      bits4350000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y2
+	VPADDQ      bits00095f619980c433<>+0(SB), Y2, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VORPD       bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VBLENDVPD   Y1, bits4338000000000435<>+0(SB), Y4, Y1
+	VSUBPD      Y1, Y3, Y1
+	VANDPD      bits000fffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ      bits3fe6a09e667f3bcd<>+0(SB), Y2, Y2
+	VSUBPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VADDPD      bits4000000000000000<>+0(SB), Y2, Y3
+	VDIVPD      Y3, Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      bits3fe0000000000000<>+0(SB), Y2, Y5
+	VMULPD      Y2, Y5, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3fd999999999999a<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fd2492492492492<>+0(SB), Y10
+	VFMADD231PD bits3fcc71c71c71c71c<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3fc745d1745d1746<>+0(SB), Y10
+	VFMADD231PD bits3fc3b13b13b13b14<>+0(SB), Y4, Y10
+	VMOVUPD     bits3fc1111111111111<>+0(SB), Y11
+	VFMADD231PD bits3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3fbaf286bca1af28<>+0(SB), Y6
+	VFMADD231PD bits3fb8618618618618<>+0(SB), Y4, Y6
+	VFMADD231PD Y6, Y8, Y9
+	VMOVUPD     Y5, Y6
+	VFMADD231PD Y9, Y4, Y6
+	VMULPD      bits3dea39ef35793c76<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y6, Y3, Y4
+	VSUBPD      Y4, Y5, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bits3fe62e42fee00000<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, bits7ff0000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y1
+	VCMPPD      $0x11, bits0000000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, bits7ff8000000000001<>+0(SB), Y1, Y1
+	VCMPPD      $0x00, bits0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bitsfff0000000000000<>+0(SB), Y1, Y0
+	VMULPD      128(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+bell1_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         bell1_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (DX)(AX*8), X0
+	VCMPPD      $0x11, bits0010000000000000<>+0(SB), Y0, Y1
+	VMULPD      bits4350000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y1, Y2, Y0, Y2
+	VPADDQ      bits00095f619980c433<>+0(SB), Y2, Y2
+	VPSRLQ      $0x34, Y2, Y3
+	VORPD       bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VBLENDVPD   Y1, bits4338000000000435<>+0(SB), Y4, Y1
+	VSUBPD      Y1, Y3, Y1
+	VANDPD      bits000fffffffffffff<>+0(SB), Y2, Y2
+	VPADDQ      bits3fe6a09e667f3bcd<>+0(SB), Y2, Y2
+	VSUBPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VADDPD      bits4000000000000000<>+0(SB), Y2, Y3
+	VDIVPD      Y3, Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      bits3fe0000000000000<>+0(SB), Y2, Y5
+	VMULPD      Y2, Y5, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3fd999999999999a<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fd2492492492492<>+0(SB), Y10
+	VFMADD231PD bits3fcc71c71c71c71c<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3fc745d1745d1746<>+0(SB), Y10
+	VFMADD231PD bits3fc3b13b13b13b14<>+0(SB), Y4, Y10
+	VMOVUPD     bits3fc1111111111111<>+0(SB), Y11
+	VFMADD231PD bits3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3fbaf286bca1af28<>+0(SB), Y6
+	VFMADD231PD bits3fb8618618618618<>+0(SB), Y4, Y6
+	VFMADD231PD Y6, Y8, Y9
+	VMOVUPD     Y5, Y6
+	VFMADD231PD Y9, Y4, Y6
+	VMULPD      bits3dea39ef35793c76<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y6, Y3, Y4
+	VSUBPD      Y4, Y5, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bits3fe62e42fee00000<>+0(SB), Y1, Y2
+	VCMPPD      $0x11, bits7ff0000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, Y2, Y0, Y1
+	VCMPPD      $0x11, bits0000000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD   Y2, bits7ff8000000000001<>+0(SB), Y1, Y1
+	VCMPPD      $0x00, bits0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bitsfff0000000000000<>+0(SB), Y1, Y0
+	VMULPD      128(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+bell1_without1of4:
 bell1_tailDone4:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -4326,64 +7614,124 @@ bell2_whole4:
 	JGE         bell2_whole4
 
 bell2_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          bell2_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y0, Y1
-	VMOVUPD      bits4086300000000000<>+0(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         bell2_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         bell2_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (DX)(AX*8), X0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+bell2_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         bell2_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (DX)(AX*8), X0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+bell2_without1of4:
 bell2_tailDone4:
 	JMP done4
 
@@ -4430,42 +7778,80 @@ wholeBell_whole4:
 	JGE       wholeBell_whole4
 
 wholeBell_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          wholeBell_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VMULPD       Y1, Y1, Y1
-	VMOVUPD      128(SI), Y2
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VMULPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, bits3ff0000000000000<>+0(SB), Y3, Y2
-	VMULPD       Y1, Y1, Y1
-	VMOVUPD      160(SI), Y3
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y3, Y3
-	VMULPD       Y1, Y2, Y4
-	VBLENDVPD    Y3, Y2, Y4, Y2
-	VMULPD       Y1, Y1, Y1
-	VMOVUPD      192(SI), Y3
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y3, Y3
-	VMULPD       Y1, Y2, Y4
-	VBLENDVPD    Y3, Y2, Y4, Y2
-	VMULPD       Y1, Y1, Y1
-	VMOVUPD      224(SI), Y3
-	VCMPPD       $0x00, bits0000000000000000<>+0(SB), Y3, Y3
-	VMULPD       Y1, Y2, Y1
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       wholeBell_tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       wholeBell_without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VSUBPD    64(SI), Y0, Y0
+	VDIVPD    96(SI), Y0, Y0
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   128(SI), Y1
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VMULPD    Y0, Y2, Y2
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y2, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   160(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y3
+	VBLENDVPD Y2, Y1, Y3, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   192(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y3
+	VBLENDVPD Y2, Y1, Y3, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   224(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y0
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VADDPD    Y0, Y1, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD    Y0, Y1, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+wholeBell_without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       wholeBell_without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VSUBPD    64(SI), Y0, Y0
+	VDIVPD    96(SI), Y0, Y0
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   128(SI), Y1
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VMULPD    Y0, Y2, Y2
+	VBLENDVPD Y1, bits3ff0000000000000<>+0(SB), Y2, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   160(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y3
+	VBLENDVPD Y2, Y1, Y3, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   192(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y3
+	VBLENDVPD Y2, Y1, Y3, Y1
+	VMULPD    Y0, Y0, Y0
+	VMOVUPD   224(SI), Y2
+	VCMPPD    $0x00, bits0000000000000000<>+0(SB), Y2, Y2
+	VMULPD    Y0, Y1, Y0
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VADDPD    Y0, Y1, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD    Y0, Y1, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+wholeBell_without1of4:
 wholeBell_tailDone4:
 	JMP done4
 
@@ -4509,39 +7895,74 @@ smooth_whole4:
 	JGE       smooth_whole4
 
 smooth_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          smooth_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VCMPPD       $0x11, 96(SI), Y1, Y2
-	VSUBPD       64(SI), Y1, Y3
-	VMOVUPD      160(SI), Y4
-	VSUBPD       Y1, Y4, Y4
-	VBLENDVPD    Y2, Y3, Y4, Y3
-	VMOVUPD      bits0000000000000000<>+0(SB), Y4
-	VMAXPD       Y3, Y4, Y3
-	VMOVUPD      224(SI), Y4
-	VBLENDVPD    Y2, 192(SI), Y4, Y2
-	VDIVPD       Y2, Y3, Y2
-	VMOVUPD      96(SI), Y3
-	VCMPPD       $0x12, Y1, Y3, Y3
-	VCMPPD       $0x12, 128(SI), Y1, Y1
-	VANDPD       Y1, Y3, Y1
-	VBLENDVPD    Y1, bits3ff0000000000000<>+0(SB), Y2, Y1
-	VCMPPD       $0x12, bits3fe0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VADDPD       Y1, Y1, Y3
-	VMULPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VSUBPD       Y1, Y3, Y3
-	VBLENDVPD    Y2, Y1, Y3, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       smooth_tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       smooth_without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VCMPPD    $0x11, 96(SI), Y0, Y1
+	VSUBPD    64(SI), Y0, Y2
+	VMOVUPD   160(SI), Y3
+	VSUBPD    Y0, Y3, Y3
+	VBLENDVPD Y1, Y2, Y3, Y2
+	VMOVUPD   bits0000000000000000<>+0(SB), Y3
+	VMAXPD    Y2, Y3, Y2
+	VMOVUPD   224(SI), Y3
+	VBLENDVPD Y1, 192(SI), Y3, Y1
+	VDIVPD    Y1, Y2, Y1
+	VMOVUPD   96(SI), Y2
+	VCMPPD    $0x12, Y0, Y2, Y2
+	VCMPPD    $0x12, 128(SI), Y0, Y0
+	VANDPD    Y0, Y2, Y0
+	VBLENDVPD Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VADDPD    Y0, Y0, Y2
+	VMULPD    Y0, Y2, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+smooth_without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       smooth_without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VCMPPD    $0x11, 96(SI), Y0, Y1
+	VSUBPD    64(SI), Y0, Y2
+	VMOVUPD   160(SI), Y3
+	VSUBPD    Y0, Y3, Y3
+	VBLENDVPD Y1, Y2, Y3, Y2
+	VMOVUPD   bits0000000000000000<>+0(SB), Y3
+	VMAXPD    Y2, Y3, Y2
+	VMOVUPD   224(SI), Y3
+	VBLENDVPD Y1, 192(SI), Y3, Y1
+	VDIVPD    Y1, Y2, Y1
+	VMOVUPD   96(SI), Y2
+	VCMPPD    $0x12, Y0, Y2, Y2
+	VCMPPD    $0x12, 128(SI), Y0, Y0
+	VANDPD    Y0, Y2, Y0
+	VBLENDVPD Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VCMPPD    $0x12, bits3fe0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VADDPD    Y0, Y0, Y2
+	VMULPD    Y0, Y2, Y0
+	VMOVUPD   bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD    Y0, Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+smooth_without1of4:
 smooth_tailDone4:
 	JMP done4
 
@@ -4614,68 +8035,132 @@ sigmoid_whole4:
 	JGE         sigmoid_whole4
 
 sigmoid_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          sigmoid_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VMOVUPD      96(SI), Y2
-	VMULPD       Y1, Y2, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD      bits4086300000000000<>+0(SB), Y2
-	VMINPD       Y1, Y2, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         sigmoid_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         sigmoid_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y0
+	VMOVUPD     96(SI), Y1
+	VMULPD      Y0, Y1, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+sigmoid_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         sigmoid_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y0
+	VMOVUPD     96(SI), Y1
+	VMULPD      Y0, Y1, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y1
+	VMINPD      Y0, Y1, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VADDPD      Y0, Y1, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+sigmoid_without1of4:
 sigmoid_tailDone4:
 	JMP done4
 
@@ -4706,26 +8191,48 @@ gaussianPair_whole4:
 	JGE     gaussianPair_whole4
 
 gaussianPair_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          gaussianPair_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y2
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VDIVPD       96(SI), Y2, Y2
-	VSUBPD       128(SI), Y1, Y1
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VMAXPD       Y1, Y3, Y1
-	VDIVPD       160(SI), Y1, Y1
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y2, Y1
-	VMULPD       bitsbfe0000000000000<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     gaussianPair_tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     gaussianPair_without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y1
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMINPD  Y1, Y2, Y1
+	VDIVPD  96(SI), Y1, Y1
+	VSUBPD  128(SI), Y0, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMAXPD  Y0, Y2, Y0
+	VDIVPD  160(SI), Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VADDPD  Y0, Y1, Y0
+	VMULPD  bitsbfe0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+gaussianPair_without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     gaussianPair_without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y1
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMINPD  Y1, Y2, Y1
+	VDIVPD  96(SI), Y1, Y1
+	VSUBPD  128(SI), Y0, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y2
+	VMAXPD  Y0, Y2, Y0
+	VDIVPD  160(SI), Y0, Y0
+	VMULPD  Y1, Y1, Y1
+	VMULPD  Y0, Y0, Y0
+	VADDPD  Y0, Y1, Y0
+	VMULPD  bitsbfe0000000000000<>+0(SB), Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+gaussianPair_without1of4:
 gaussianPair_tailDone4:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -4785,58 +8292,112 @@ gaussianPair1_whole4:
 	JGE         gaussianPair1_whole4
 
 gaussianPair1_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          gaussianPair1_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y0, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         gaussianPair1_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         gaussianPair1_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+gaussianPair1_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         gaussianPair1_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+gaussianPair1_without1of4:
 gaussianPair1_tailDone4:
 	JMP done4
 
@@ -4971,130 +8532,256 @@ sigmoidDifference_whole4:
 	JGE         sigmoidDifference_whole4
 
 sigmoidDifference_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          sigmoidDifference_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y2
-	VMOVUPD      96(SI), Y3
-	VMULPD       Y2, Y3, Y2
-	VSUBPD       128(SI), Y1, Y1
-	VMOVUPD      160(SI), Y3
-	VMULPD       Y1, Y3, Y1
-	VADDPD       Y1, Y2, Y3
-	VMOVUPD      bits0000000000000000<>+0(SB), Y4
-	VCMPPD       $0x11, Y3, Y4, Y3
-	VMOVUPD      bits0000000000000000<>+0(SB), Y4
-	VBLENDVPD    Y3, bits8000000000000000<>+0(SB), Y4, Y3
-	VXORPD       Y3, Y2, Y2
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits4086300000000000<>+0(SB), Y4
-	VMINPD       Y2, Y4, Y2
-	VMOVUPD      bits4338000000000000<>+0(SB), Y4
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y2, Y4
-	VSUBPD       bits4338000000000000<>+0(SB), Y4, Y4
-	VMOVUPD      Y2, Y5
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y4, Y5
-	VMOVUPD      Y5, Y5
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y4, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y5, Y5, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y10
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y5, Y10
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y11
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y5, Y11
-	VFMADD231PD  Y11, Y7, Y10
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y11
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y5, Y11
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y12
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y5, Y12
-	VFMADD231PD  Y12, Y7, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y8
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y5, Y8
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y11
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y5, Y11
-	VFMADD231PD  Y11, Y7, Y8
-	VFMADD231PD  Y8, Y9, Y10
-	VMOVUPD      Y5, Y5
-	VFMADD231PD  Y10, Y6, Y5
-	VADDPD       bits3ff0000000000000<>+0(SB), Y5, Y5
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, bits0000000000000000<>+0(SB), Y4, Y4
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y6
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y4, Y6
-	VSUBPD       bits43380000000003ff<>+0(SB), Y6, Y7
-	VSUBPD       Y7, Y4, Y4
-	VADDPD       bits43380000000003ff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y6, Y5, Y5
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y5, Y4
-	VBLENDVPD    Y2, bits0000000000000000<>+0(SB), Y4, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VADDPD       Y2, Y4, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y4
-	VDIVPD       Y2, Y4, Y2
-	VXORPD       Y3, Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD      bits4086300000000000<>+0(SB), Y3
-	VMINPD       Y1, Y3, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y3
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y3
-	VSUBPD       bits4338000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      Y1, Y4
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y3, Y4
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y9
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y4, Y9
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y9
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y10
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y4, Y10
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y11
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y4, Y11
-	VFMADD231PD  Y11, Y6, Y10
-	VFMADD231PD  Y10, Y7, Y9
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y7
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y4, Y7
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y10
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y7
-	VFMADD231PD  Y7, Y8, Y9
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  Y9, Y5, Y4
-	VADDPD       bits3ff0000000000000<>+0(SB), Y4, Y4
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y3, Y5
-	VSUBPD       bits43380000000003ff<>+0(SB), Y5, Y6
-	VSUBPD       Y6, Y3, Y3
-	VADDPD       bits43380000000003ff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y4, Y3
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VADDPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VDIVPD       Y1, Y3, Y1
-	VSUBPD       Y1, Y2, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         sigmoidDifference_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         sigmoidDifference_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y1
+	VMOVUPD     96(SI), Y2
+	VMULPD      Y1, Y2, Y1
+	VSUBPD      128(SI), Y0, Y0
+	VMOVUPD     160(SI), Y2
+	VMULPD      Y0, Y2, Y0
+	VADDPD      Y0, Y1, Y2
+	VMOVUPD     bits0000000000000000<>+0(SB), Y3
+	VCMPPD      $0x11, Y2, Y3, Y2
+	VMOVUPD     bits0000000000000000<>+0(SB), Y3
+	VBLENDVPD   Y2, bits8000000000000000<>+0(SB), Y3, Y2
+	VXORPD      Y2, Y1, Y1
+	VXORPD      bits8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits4086300000000000<>+0(SB), Y3
+	VMINPD      Y1, Y3, Y1
+	VMOVUPD     bits4338000000000000<>+0(SB), Y3
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y1, Y3
+	VSUBPD      bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     Y1, Y4
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y3, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y9
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y10
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y10
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y4, Y10
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y11
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y7
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y4, Y7
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y10
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y7
+	VFMADD231PD Y7, Y8, Y9
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y9, Y5, Y4
+	VADDPD      bits3ff0000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y5
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y3, Y5
+	VSUBPD      bits43380000000003ff<>+0(SB), Y5, Y6
+	VSUBPD      Y6, Y3, Y3
+	VADDPD      bits43380000000003ff<>+0(SB), Y3, Y3
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y4, Y3
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y3, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y3
+	VADDPD      Y1, Y3, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y3
+	VDIVPD      Y1, Y3, Y1
+	VXORPD      Y2, Y0, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y0, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
+	VSUBPD      Y0, Y1, Y0
+	VANDPD      bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+sigmoidDifference_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         sigmoidDifference_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y1
+	VMOVUPD     96(SI), Y2
+	VMULPD      Y1, Y2, Y1
+	VSUBPD      128(SI), Y0, Y0
+	VMOVUPD     160(SI), Y2
+	VMULPD      Y0, Y2, Y0
+	VADDPD      Y0, Y1, Y2
+	VMOVUPD     bits0000000000000000<>+0(SB), Y3
+	VCMPPD      $0x11, Y2, Y3, Y2
+	VMOVUPD     bits0000000000000000<>+0(SB), Y3
+	VBLENDVPD   Y2, bits8000000000000000<>+0(SB), Y3, Y2
+	VXORPD      Y2, Y1, Y1
+	VXORPD      bits8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits4086300000000000<>+0(SB), Y3
+	VMINPD      Y1, Y3, Y1
+	VMOVUPD     bits4338000000000000<>+0(SB), Y3
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y1, Y3
+	VSUBPD      bits4338000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     Y1, Y4
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, Y4
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y3, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y4, Y4, Y6
+	VMULPD      Y6, Y6, Y7
+	VMULPD      Y7, Y7, Y8
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y9
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y4, Y9
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y10
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y10
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y4, Y10
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y11
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y4, Y11
+	VFMADD231PD Y11, Y6, Y10
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y7
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y4, Y7
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y10
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y4, Y10
+	VFMADD231PD Y10, Y6, Y7
+	VFMADD231PD Y7, Y8, Y9
+	VMOVUPD     Y4, Y4
+	VFMADD231PD Y9, Y5, Y4
+	VADDPD      bits3ff0000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y5
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y3, Y5
+	VSUBPD      bits43380000000003ff<>+0(SB), Y5, Y6
+	VSUBPD      Y6, Y3, Y3
+	VADDPD      bits43380000000003ff<>+0(SB), Y3, Y3
+	VPSLLQ      $0x34, Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y4, Y3
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y3, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y3
+	VADDPD      Y1, Y3, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y3
+	VDIVPD      Y1, Y3, Y1
+	VXORPD      Y2, Y0, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y0, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
+	VSUBPD      Y0, Y1, Y0
+	VANDPD      bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+sigmoidDifference_without1of4:
 sigmoidDifference_tailDone4:
 	JMP done4
 
@@ -5221,122 +8908,240 @@ sigmoidProduct_whole4:
 	JGE         sigmoidProduct_whole4
 
 sigmoidProduct_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          sigmoidProduct_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y2
-	VMOVUPD      96(SI), Y3
-	VMULPD       Y2, Y3, Y2
-	VXORPD       bits8000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits4086300000000000<>+0(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VMOVUPD      bits4338000000000000<>+0(SB), Y3
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y2, Y3
-	VSUBPD       bits4338000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      Y2, Y4
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y3, Y4
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y9
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y4, Y9
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y9
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y10
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y4, Y10
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y11
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y4, Y11
-	VFMADD231PD  Y11, Y6, Y10
-	VFMADD231PD  Y10, Y7, Y9
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y7
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y4, Y7
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y10
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y7
-	VFMADD231PD  Y7, Y8, Y9
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  Y9, Y5, Y4
-	VADDPD       bits3ff0000000000000<>+0(SB), Y4, Y4
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y2, Y2
-	VBLENDVPD    Y2, bits0000000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y3, Y5
-	VSUBPD       bits43380000000003ff<>+0(SB), Y5, Y6
-	VSUBPD       Y6, Y3, Y3
-	VADDPD       bits43380000000003ff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y4, Y3
-	VBLENDVPD    Y2, bits0000000000000000<>+0(SB), Y3, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VADDPD       Y2, Y3, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VDIVPD       Y2, Y3, Y2
-	VSUBPD       128(SI), Y1, Y1
-	VMOVUPD      160(SI), Y3
-	VMULPD       Y1, Y3, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD      bits4086300000000000<>+0(SB), Y3
-	VMINPD       Y1, Y3, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y3
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y3
-	VSUBPD       bits4338000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      Y1, Y4
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y3, Y4
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y3, Y4
-	VMULPD       Y4, Y4, Y5
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y9
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y4, Y9
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y10
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y9
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y10
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y4, Y10
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y11
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y4, Y11
-	VFMADD231PD  Y11, Y6, Y10
-	VFMADD231PD  Y10, Y7, Y9
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y7
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y4, Y7
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y10
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y4, Y10
-	VFMADD231PD  Y10, Y6, Y7
-	VFMADD231PD  Y7, Y8, Y9
-	VMOVUPD      Y4, Y4
-	VFMADD231PD  Y9, Y5, Y4
-	VADDPD       bits3ff0000000000000<>+0(SB), Y4, Y4
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y3, Y3
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y5
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y3, Y5
-	VSUBPD       bits43380000000003ff<>+0(SB), Y5, Y6
-	VSUBPD       Y6, Y3, Y3
-	VADDPD       bits43380000000003ff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       Y5, Y4, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       Y3, Y4, Y3
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VADDPD       Y1, Y3, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VDIVPD       Y1, Y3, Y1
-	VMULPD       Y1, Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         sigmoidProduct_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         sigmoidProduct_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y1
+	VMOVUPD     96(SI), Y2
+	VMULPD      Y1, Y2, Y1
+	VXORPD      bits8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y1, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y1, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y2, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y1, Y2, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y1, Y2, Y1
+	VSUBPD      128(SI), Y0, Y0
+	VMOVUPD     160(SI), Y2
+	VMULPD      Y0, Y2, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y0, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
+	VMULPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+sigmoidProduct_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         sigmoidProduct_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VSUBPD      64(SI), Y0, Y1
+	VMOVUPD     96(SI), Y2
+	VMULPD      Y1, Y2, Y1
+	VXORPD      bits8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y1, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y1, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y1, bits0000000000000000<>+0(SB), Y2, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y1, Y2, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y1, Y2, Y1
+	VSUBPD      128(SI), Y0, Y0
+	VMOVUPD     160(SI), Y2
+	VMULPD      Y0, Y2, Y0
+	VXORPD      bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     bits4086300000000000<>+0(SB), Y2
+	VMINPD      Y0, Y2, Y0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y2
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y2
+	VSUBPD      bits4338000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y0, Y3
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y2, Y3
+	VMOVUPD     Y3, Y3
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y3, Y4
+	VMULPD      Y3, Y3, Y5
+	VMULPD      Y5, Y5, Y6
+	VMULPD      Y6, Y6, Y7
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y8
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y3, Y8
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y9
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y8
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y9
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y10
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y3, Y10
+	VFMADD231PD Y10, Y5, Y9
+	VFMADD231PD Y9, Y6, Y8
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y3, Y6
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y9
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y3, Y9
+	VFMADD231PD Y9, Y5, Y6
+	VFMADD231PD Y6, Y7, Y8
+	VMOVUPD     Y3, Y3
+	VFMADD231PD Y8, Y4, Y3
+	VADDPD      bits3ff0000000000000<>+0(SB), Y3, Y3
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y4
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y2, Y4
+	VSUBPD      bits43380000000003ff<>+0(SB), Y4, Y5
+	VSUBPD      Y5, Y2, Y2
+	VADDPD      bits43380000000003ff<>+0(SB), Y2, Y2
+	VPSLLQ      $0x34, Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VPSLLQ      $0x34, Y2, Y2
+	VMULPD      Y2, Y3, Y2
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VADDPD      Y0, Y2, Y0
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y0, Y2, Y0
+	VMULPD      Y0, Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+sigmoidProduct_without1of4:
 sigmoidProduct_tailDone4:
 	JMP done4
 
@@ -5411,70 +9216,136 @@ polyline_whole4:
 	JGE       polyline_whole4
 
 polyline_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          polyline_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMOVUPD      64(SI), Y2
-	VMAXPD       Y1, Y2, Y1
-	VMOVUPD      512(SI), Y2
-	VMINPD       Y1, Y2, Y1
-	VMOVUPD      128(SI), Y2
-	VCMPPD       $0x11, Y1, Y2, Y2
-	VMOVUPD      64(SI), Y3
-	VBLENDVPD    Y2, 128(SI), Y3, Y3
-	VMOVUPD      96(SI), Y4
-	VBLENDVPD    Y2, 160(SI), Y4, Y4
-	VMOVUPD      128(SI), Y5
-	VBLENDVPD    Y2, 192(SI), Y5, Y5
-	VMOVUPD      160(SI), Y6
-	VBLENDVPD    Y2, 224(SI), Y6, Y2
-	VMOVUPD      192(SI), Y6
-	VCMPPD       $0x11, Y1, Y6, Y6
-	VBLENDVPD    Y6, 192(SI), Y3, Y3
-	VBLENDVPD    Y6, 224(SI), Y4, Y4
-	VBLENDVPD    Y6, 256(SI), Y5, Y5
-	VBLENDVPD    Y6, 288(SI), Y2, Y2
-	VMOVUPD      256(SI), Y6
-	VCMPPD       $0x11, Y1, Y6, Y6
-	VBLENDVPD    Y6, 256(SI), Y3, Y3
-	VBLENDVPD    Y6, 288(SI), Y4, Y4
-	VBLENDVPD    Y6, 320(SI), Y5, Y5
-	VBLENDVPD    Y6, 352(SI), Y2, Y2
-	VMOVUPD      320(SI), Y6
-	VCMPPD       $0x11, Y1, Y6, Y6
-	VBLENDVPD    Y6, 320(SI), Y3, Y3
-	VBLENDVPD    Y6, 352(SI), Y4, Y4
-	VBLENDVPD    Y6, 384(SI), Y5, Y5
-	VBLENDVPD    Y6, 416(SI), Y2, Y2
-	VMOVUPD      384(SI), Y6
-	VCMPPD       $0x11, Y1, Y6, Y6
-	VBLENDVPD    Y6, 384(SI), Y3, Y3
-	VBLENDVPD    Y6, 416(SI), Y4, Y4
-	VBLENDVPD    Y6, 448(SI), Y5, Y5
-	VBLENDVPD    Y6, 480(SI), Y2, Y2
-	VMOVUPD      448(SI), Y6
-	VCMPPD       $0x11, Y1, Y6, Y6
-	VBLENDVPD    Y6, 448(SI), Y3, Y3
-	VBLENDVPD    Y6, 480(SI), Y4, Y4
-	VBLENDVPD    Y6, 512(SI), Y5, Y5
-	VBLENDVPD    Y6, 544(SI), Y2, Y2
-	VSUBPD       Y3, Y1, Y6
-	VSUBPD       Y1, Y5, Y7
-	VCMPPD       $0x12, Y7, Y6, Y6
-	VBLENDVPD    Y6, Y3, Y5, Y7
-	VBLENDVPD    Y6, Y4, Y2, Y6
-	VSUBPD       Y4, Y2, Y2
-	VSUBPD       Y7, Y1, Y1
-	VSUBPD       Y3, Y5, Y3
-	VDIVPD       Y3, Y1, Y1
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y6, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ     CX, CX
+	JEQ       polyline_tailDone4
+	TESTQ     $0x00000002, CX
+	JEQ       polyline_without2of4
+	VXORPD    Y0, Y0, Y0
+	VMOVUPD   (BX)(AX*8), X0
+	VMOVUPD   64(SI), Y1
+	VMAXPD    Y0, Y1, Y0
+	VMOVUPD   512(SI), Y1
+	VMINPD    Y0, Y1, Y0
+	VMOVUPD   128(SI), Y1
+	VCMPPD    $0x11, Y0, Y1, Y1
+	VMOVUPD   64(SI), Y2
+	VBLENDVPD Y1, 128(SI), Y2, Y2
+	VMOVUPD   96(SI), Y3
+	VBLENDVPD Y1, 160(SI), Y3, Y3
+	VMOVUPD   128(SI), Y4
+	VBLENDVPD Y1, 192(SI), Y4, Y4
+	VMOVUPD   160(SI), Y5
+	VBLENDVPD Y1, 224(SI), Y5, Y1
+	VMOVUPD   192(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 192(SI), Y2, Y2
+	VBLENDVPD Y5, 224(SI), Y3, Y3
+	VBLENDVPD Y5, 256(SI), Y4, Y4
+	VBLENDVPD Y5, 288(SI), Y1, Y1
+	VMOVUPD   256(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 256(SI), Y2, Y2
+	VBLENDVPD Y5, 288(SI), Y3, Y3
+	VBLENDVPD Y5, 320(SI), Y4, Y4
+	VBLENDVPD Y5, 352(SI), Y1, Y1
+	VMOVUPD   320(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 320(SI), Y2, Y2
+	VBLENDVPD Y5, 352(SI), Y3, Y3
+	VBLENDVPD Y5, 384(SI), Y4, Y4
+	VBLENDVPD Y5, 416(SI), Y1, Y1
+	VMOVUPD   384(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 384(SI), Y2, Y2
+	VBLENDVPD Y5, 416(SI), Y3, Y3
+	VBLENDVPD Y5, 448(SI), Y4, Y4
+	VBLENDVPD Y5, 480(SI), Y1, Y1
+	VMOVUPD   448(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 448(SI), Y2, Y2
+	VBLENDVPD Y5, 480(SI), Y3, Y3
+	VBLENDVPD Y5, 512(SI), Y4, Y4
+	VBLENDVPD Y5, 544(SI), Y1, Y1
+	VSUBPD    Y2, Y0, Y5
+	VSUBPD    Y0, Y4, Y6
+	VCMPPD    $0x12, Y6, Y5, Y5
+	VBLENDVPD Y5, Y2, Y4, Y6
+	VBLENDVPD Y5, Y3, Y1, Y5
+	VSUBPD    Y3, Y1, Y1
+	VSUBPD    Y6, Y0, Y0
+	VSUBPD    Y2, Y4, Y2
+	VDIVPD    Y2, Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VADDPD    Y0, Y5, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVUPD   X0, (DX)(AX*8)
+	ADDQ      $0x02, AX
 
+polyline_without2of4:
+	TESTQ     $0x00000001, CX
+	JEQ       polyline_without1of4
+	VXORPD    Y0, Y0, Y0
+	VMOVSD    (BX)(AX*8), X0
+	VMOVUPD   64(SI), Y1
+	VMAXPD    Y0, Y1, Y0
+	VMOVUPD   512(SI), Y1
+	VMINPD    Y0, Y1, Y0
+	VMOVUPD   128(SI), Y1
+	VCMPPD    $0x11, Y0, Y1, Y1
+	VMOVUPD   64(SI), Y2
+	VBLENDVPD Y1, 128(SI), Y2, Y2
+	VMOVUPD   96(SI), Y3
+	VBLENDVPD Y1, 160(SI), Y3, Y3
+	VMOVUPD   128(SI), Y4
+	VBLENDVPD Y1, 192(SI), Y4, Y4
+	VMOVUPD   160(SI), Y5
+	VBLENDVPD Y1, 224(SI), Y5, Y1
+	VMOVUPD   192(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 192(SI), Y2, Y2
+	VBLENDVPD Y5, 224(SI), Y3, Y3
+	VBLENDVPD Y5, 256(SI), Y4, Y4
+	VBLENDVPD Y5, 288(SI), Y1, Y1
+	VMOVUPD   256(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 256(SI), Y2, Y2
+	VBLENDVPD Y5, 288(SI), Y3, Y3
+	VBLENDVPD Y5, 320(SI), Y4, Y4
+	VBLENDVPD Y5, 352(SI), Y1, Y1
+	VMOVUPD   320(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 320(SI), Y2, Y2
+	VBLENDVPD Y5, 352(SI), Y3, Y3
+	VBLENDVPD Y5, 384(SI), Y4, Y4
+	VBLENDVPD Y5, 416(SI), Y1, Y1
+	VMOVUPD   384(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 384(SI), Y2, Y2
+	VBLENDVPD Y5, 416(SI), Y3, Y3
+	VBLENDVPD Y5, 448(SI), Y4, Y4
+	VBLENDVPD Y5, 480(SI), Y1, Y1
+	VMOVUPD   448(SI), Y5
+	VCMPPD    $0x11, Y0, Y5, Y5
+	VBLENDVPD Y5, 448(SI), Y2, Y2
+	VBLENDVPD Y5, 480(SI), Y3, Y3
+	VBLENDVPD Y5, 512(SI), Y4, Y4
+	VBLENDVPD Y5, 544(SI), Y1, Y1
+	VSUBPD    Y2, Y0, Y5
+	VSUBPD    Y0, Y4, Y6
+	VCMPPD    $0x12, Y6, Y5, Y5
+	VBLENDVPD Y5, Y2, Y4, Y6
+	VBLENDVPD Y5, Y3, Y1, Y5
+	VSUBPD    Y3, Y1, Y1
+	VSUBPD    Y6, Y0, Y0
+	VSUBPD    Y2, Y4, Y2
+	VDIVPD    Y2, Y0, Y0
+	VMULPD    Y0, Y1, Y0
+	VADDPD    Y0, Y5, Y0
+	VMULPD    32(SI), Y0, Y0
+	VMOVSD    X0, (DX)(AX*8)
+	ADDQ      $0x01, AX
+
+polyline_without1of4:
 polyline_tailDone4:
 	JMP done4
 
@@ -5529,50 +9400,96 @@ cosine_whole4:
 	JGE         cosine_whole4
 
 cosine_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          cosine_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       128(SI), Y1, Y2
-	VMOVUPD      160(SI), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMINPD       Y2, Y3, Y2
-	VMOVUPD      bits0000000000000000<>+0(SB), Y3
-	VMAXPD       Y2, Y3, Y2
-	VMOVUPD      bits400921fb54442d18<>+0(SB), Y3
-	VMULPD       Y2, Y3, Y2
-	VDIVPD       96(SI), Y2, Y2
-	VMULPD       Y2, Y2, Y3
-	VMULPD       Y3, Y2, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bitsbfc5555555555555<>+0(SB), Y8
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y8
-	VMOVUPD      bitsbf2a01a01a01a01a<>+0(SB), Y9
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bitsbe5ae64567f544e4<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d0a<>+0(SB), Y3, Y9
-	VMOVUPD      bitsbd6ae7f3e733b820<>+0(SB), Y10
-	VFMADD231PD  bits3ce952c77030ad4b<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bitsbc62f49b46814158<>+0(SB), Y5
-	VFMADD231PD  bits3bd71b8ef6dcf573<>+0(SB), Y3, Y5
-	VFMADD231PD  Y5, Y7, Y8
-	VMOVUPD      Y2, Y2
-	VFMADD231PD  Y8, Y4, Y2
-	VCMPPD       $0x00, 64(SI), Y1, Y1
-	VMULPD       Y2, Y2, Y2
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y3
-	VMINPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits3ff0000000000000<>+0(SB), Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         cosine_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         cosine_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (BX)(AX*8), X0
+	VSUBPD      128(SI), Y0, Y1
+	VMOVUPD     160(SI), Y2
+	VSUBPD      Y0, Y2, Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPD     bits0000000000000000<>+0(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVUPD     bits400921fb54442d18<>+0(SB), Y2
+	VMULPD      Y1, Y2, Y1
+	VDIVPD      96(SI), Y1, Y1
+	VMULPD      Y1, Y1, Y2
+	VMULPD      Y2, Y1, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bitsbfc5555555555555<>+0(SB), Y7
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y7
+	VMOVUPD     bitsbf2a01a01a01a01a<>+0(SB), Y8
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bitsbe5ae64567f544e4<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d0a<>+0(SB), Y2, Y8
+	VMOVUPD     bitsbd6ae7f3e733b820<>+0(SB), Y9
+	VFMADD231PD bits3ce952c77030ad4b<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bitsbc62f49b46814158<>+0(SB), Y4
+	VFMADD231PD bits3bd71b8ef6dcf573<>+0(SB), Y2, Y4
+	VFMADD231PD Y4, Y6, Y7
+	VMOVUPD     Y1, Y1
+	VFMADD231PD Y7, Y3, Y1
+	VCMPPD      $0x00, 64(SI), Y0, Y0
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+cosine_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         cosine_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (BX)(AX*8), X0
+	VSUBPD      128(SI), Y0, Y1
+	VMOVUPD     160(SI), Y2
+	VSUBPD      Y0, Y2, Y2
+	VMINPD      Y1, Y2, Y1
+	VMOVUPD     bits0000000000000000<>+0(SB), Y2
+	VMAXPD      Y1, Y2, Y1
+	VMOVUPD     bits400921fb54442d18<>+0(SB), Y2
+	VMULPD      Y1, Y2, Y1
+	VDIVPD      96(SI), Y1, Y1
+	VMULPD      Y1, Y1, Y2
+	VMULPD      Y2, Y1, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bitsbfc5555555555555<>+0(SB), Y7
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y7
+	VMOVUPD     bitsbf2a01a01a01a01a<>+0(SB), Y8
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bitsbe5ae64567f544e4<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d0a<>+0(SB), Y2, Y8
+	VMOVUPD     bitsbd6ae7f3e733b820<>+0(SB), Y9
+	VFMADD231PD bits3ce952c77030ad4b<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bitsbc62f49b46814158<>+0(SB), Y4
+	VFMADD231PD bits3bd71b8ef6dcf573<>+0(SB), Y2, Y4
+	VFMADD231PD Y4, Y6, Y7
+	VMOVUPD     Y1, Y1
+	VFMADD231PD Y7, Y3, Y1
+	VCMPPD      $0x00, 64(SI), Y0, Y0
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     bits3ff0000000000000<>+0(SB), Y2
+	VMINPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits3ff0000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+cosine_without1of4:
 cosine_tailDone4:
 	JMP done4
 
@@ -5601,24 +9518,44 @@ concave_whole4:
 	JGE     concave_whole4
 
 concave_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          concave_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VMOVUPD      64(SI), Y2
-	VSUBPD       Y1, Y2, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VMOVUPD      bits0000000000000000<>+0(SB), Y2
-	VMAXPD       Y1, Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VADDPD       Y1, Y2, Y1
-	VMOVUPD      bits3ff0000000000000<>+0(SB), Y2
-	VDIVPD       Y1, Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     concave_tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     concave_without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VMOVUPD 64(SI), Y1
+	VSUBPD  Y0, Y1, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VADDPD  Y0, Y1, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD  Y0, Y1, Y0
+	VMULPD  32(SI), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+concave_without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     concave_without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VMOVUPD 64(SI), Y1
+	VSUBPD  Y0, Y1, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VMOVUPD bits0000000000000000<>+0(SB), Y1
+	VMAXPD  Y0, Y1, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VADDPD  Y0, Y1, Y0
+	VMOVUPD bits3ff0000000000000<>+0(SB), Y1
+	VDIVPD  Y0, Y1, Y0
+	VMULPD  32(SI), Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+concave_without1of4:
 concave_tailDone4:
 	JMP done4
 
@@ -5643,20 +9580,36 @@ spike_whole4:
 	JGE     spike_whole4
 
 spike_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          spike_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (BX)(AX*8), Y0, Y1
-	VSUBPD       64(SI), Y1, Y1
-	VMOVUPD      bits4024000000000000<>+0(SB), Y2
-	VMULPD       Y1, Y2, Y1
-	VDIVPD       96(SI), Y1, Y1
-	VANDPD       bits7fffffffffffffff<>+0(SB), Y1, Y1
-	VXORPD       bits8000000000000000<>+0(SB), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ   CX, CX
+	JEQ     spike_tailDone4
+	TESTQ   $0x00000002, CX
+	JEQ     spike_without2of4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y0
+	VMOVUPD bits4024000000000000<>+0(SB), Y1
+	VMULPD  Y0, Y1, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VXORPD  bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD X0, (DX)(AX*8)
+	ADDQ    $0x02, AX
 
+spike_without2of4:
+	TESTQ   $0x00000001, CX
+	JEQ     spike_without1of4
+	VXORPD  Y0, Y0, Y0
+	VMOVSD  (BX)(AX*8), X0
+	VSUBPD  64(SI), Y0, Y0
+	VMOVUPD bits4024000000000000<>+0(SB), Y1
+	VMULPD  Y0, Y1, Y0
+	VDIVPD  96(SI), Y0, Y0
+	VANDPD  bits7fffffffffffffff<>+0(SB), Y0, Y0
+	VXORPD  bits8000000000000000<>+0(SB), Y0, Y0
+	VMOVSD  X0, (DX)(AX*8)
+	ADDQ    $0x01, AX
+
+spike_without1of4:
 spike_tailDone4:
 	MOVQ dst_len+8(FP), CX
 	XORQ AX, AX
@@ -5716,58 +9669,112 @@ spike1_whole4:
 	JGE         spike1_whole4
 
 spike1_wholeDone4:
-	TESTQ        CX, CX
-	JEQ          spike1_tailDone4
-	VMOVQ        CX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPD   (DX)(AX*8), Y0, Y1
-	VMOVUPD      bits4338000000000000<>+0(SB), Y2
-	VFMADD231PD  bits3ff71547652b82fe<>+0(SB), Y1, Y2
-	VSUBPD       bits4338000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      Y1, Y3
-	VFMADD231PD  bitsbfe62e42fee00000<>+0(SB), Y2, Y3
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  bitsbdea39ef35793c76<>+0(SB), Y2, Y3
-	VMULPD       Y3, Y3, Y4
-	VMULPD       Y3, Y3, Y5
-	VMULPD       Y5, Y5, Y6
-	VMULPD       Y6, Y6, Y7
-	VMOVUPD      bits3fe0000000000000<>+0(SB), Y8
-	VFMADD231PD  bits3fc5555555555555<>+0(SB), Y3, Y8
-	VMOVUPD      bits3fa5555555555555<>+0(SB), Y9
-	VFMADD231PD  bits3f81111111111111<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y8
-	VMOVUPD      bits3f56c16c16c16c17<>+0(SB), Y9
-	VFMADD231PD  bits3f2a01a01a01a01a<>+0(SB), Y3, Y9
-	VMOVUPD      bits3efa01a01a01a01a<>+0(SB), Y10
-	VFMADD231PD  bits3ec71de3a556c734<>+0(SB), Y3, Y10
-	VFMADD231PD  Y10, Y5, Y9
-	VFMADD231PD  Y9, Y6, Y8
-	VMOVUPD      bits3e927e4fb7789f5c<>+0(SB), Y6
-	VFMADD231PD  bits3e5ae64567f544e4<>+0(SB), Y3, Y6
-	VMOVUPD      bits3e21eed8eff8d898<>+0(SB), Y9
-	VFMADD231PD  bits3de6124613a86d09<>+0(SB), Y3, Y9
-	VFMADD231PD  Y9, Y5, Y6
-	VFMADD231PD  Y6, Y7, Y8
-	VMOVUPD      Y3, Y3
-	VFMADD231PD  Y8, Y4, Y3
-	VADDPD       bits3ff0000000000000<>+0(SB), Y3, Y3
-	VCMPPD       $0x11, bitsc087491eb851eb85<>+0(SB), Y1, Y1
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD      bits43380000000003ff<>+0(SB), Y4
-	VFMADD231PD  bits3fe0000000000000<>+0(SB), Y2, Y4
-	VSUBPD       bits43380000000003ff<>+0(SB), Y4, Y5
-	VSUBPD       Y5, Y2, Y2
-	VADDPD       bits43380000000003ff<>+0(SB), Y2, Y2
-	VPSLLQ       $0x34, Y4, Y4
-	VMULPD       Y4, Y3, Y3
-	VPSLLQ       $0x34, Y2, Y2
-	VMULPD       Y2, Y3, Y2
-	VBLENDVPD    Y1, bits0000000000000000<>+0(SB), Y2, Y1
-	VMULPD       32(SI), Y1, Y1
-	VMASKMOVPD   Y1, Y0, (DX)(AX*8)
+	TESTQ       CX, CX
+	JEQ         spike1_tailDone4
+	TESTQ       $0x00000002, CX
+	JEQ         spike1_without2of4
+	VXORPD      Y0, Y0, Y0
+	VMOVUPD     (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVUPD     X0, (DX)(AX*8)
+	ADDQ        $0x02, AX
 
+spike1_without2of4:
+	TESTQ       $0x00000001, CX
+	JEQ         spike1_without1of4
+	VXORPD      Y0, Y0, Y0
+	VMOVSD      (DX)(AX*8), X0
+	VMOVUPD     bits4338000000000000<>+0(SB), Y1
+	VFMADD231PD bits3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD      bits4338000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y0, Y2
+	VFMADD231PD bitsbfe62e42fee00000<>+0(SB), Y1, Y2
+	VMOVUPD     Y2, Y2
+	VFMADD231PD bitsbdea39ef35793c76<>+0(SB), Y1, Y2
+	VMULPD      Y2, Y2, Y3
+	VMULPD      Y2, Y2, Y4
+	VMULPD      Y4, Y4, Y5
+	VMULPD      Y5, Y5, Y6
+	VMOVUPD     bits3fe0000000000000<>+0(SB), Y7
+	VFMADD231PD bits3fc5555555555555<>+0(SB), Y2, Y7
+	VMOVUPD     bits3fa5555555555555<>+0(SB), Y8
+	VFMADD231PD bits3f81111111111111<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y7
+	VMOVUPD     bits3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD231PD bits3f2a01a01a01a01a<>+0(SB), Y2, Y8
+	VMOVUPD     bits3efa01a01a01a01a<>+0(SB), Y9
+	VFMADD231PD bits3ec71de3a556c734<>+0(SB), Y2, Y9
+	VFMADD231PD Y9, Y4, Y8
+	VFMADD231PD Y8, Y5, Y7
+	VMOVUPD     bits3e927e4fb7789f5c<>+0(SB), Y5
+	VFMADD231PD bits3e5ae64567f544e4<>+0(SB), Y2, Y5
+	VMOVUPD     bits3e21eed8eff8d898<>+0(SB), Y8
+	VFMADD231PD bits3de6124613a86d09<>+0(SB), Y2, Y8
+	VFMADD231PD Y8, Y4, Y5
+	VFMADD231PD Y5, Y6, Y7
+	VMOVUPD     Y2, Y2
+	VFMADD231PD Y7, Y3, Y2
+	VADDPD      bits3ff0000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, bitsc087491eb851eb85<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     bits43380000000003ff<>+0(SB), Y3
+	VFMADD231PD bits3fe0000000000000<>+0(SB), Y1, Y3
+	VSUBPD      bits43380000000003ff<>+0(SB), Y3, Y4
+	VSUBPD      Y4, Y1, Y1
+	VADDPD      bits43380000000003ff<>+0(SB), Y1, Y1
+	VPSLLQ      $0x34, Y3, Y3
+	VMULPD      Y3, Y2, Y2
+	VPSLLQ      $0x34, Y1, Y1
+	VMULPD      Y1, Y2, Y1
+	VBLENDVPD   Y0, bits0000000000000000<>+0(SB), Y1, Y0
+	VMULPD      32(SI), Y0, Y0
+	VMOVSD      X0, (DX)(AX*8)
+	ADDQ        $0x01, AX
+
+spike1_without1of4:
 spike1_tailDone4:
 	JMP done4
 

@@ -75,12 +75,12 @@ func (c *cursor) address(column string, ahead int) operand.Mem {
 	return operand.Mem{Base: c.columns[column], Index: c.index, Scale: 8, Disp: ahead * c.bytes()}
 }
 
-func (c *cursor) inputs(ahead int, only condition) inputs {
+func (c *cursor) inputs(ahead, lanes int) inputs {
 	return func(name string) vector {
 		if scalar, ok := c.scalars[name]; ok {
 			return scalar
 		}
-		return c.load(c.address(name, ahead), only)
+		return c.load(c.address(name, ahead), lanes)
 	}
 }
 
@@ -99,13 +99,21 @@ func (c *cursor) loop(name string, vectors int, body func()) {
 	Label(done)
 }
 
-// tail runs the body on the part of a vector that is left, if any. Masking, and
-// not a scalar loop, gives each element the same result wherever it stands.
-func (c *cursor) tail(body func(only condition)) {
+// tail runs the body on what is left of the columns, in runs of 4, 2 and 1 lanes. Those go through
+// the same instructions as whole vectors, so each element has the same result wherever it stands.
+// A mask would do it in one step, but the next kernel would then wait for the store to reach the cache.
+func (c *cursor) tail(body func(lanes int)) {
 	done := c.label("tailDone")
 	TESTQ(c.left, c.left)
 	JEQ(operand.LabelRef(done))
-	body(c.firstLanes(c.left))
+	for lanes := c.lanes / 2; lanes > 0; lanes /= 2 {
+		skip := c.label(fmt.Sprint("without", lanes, "of"))
+		TESTQ(operand.U32(lanes), c.left)
+		JEQ(operand.LabelRef(skip))
+		body(lanes)
+		ADDQ(operand.U8(lanes), c.index)
+		Label(skip)
+	}
 	Label(done)
 }
 
@@ -115,8 +123,8 @@ func mapping(name, signature string, f formula) {
 }
 
 func (c *cursor) fill(f formula) {
-	step := func(only condition) { c.store(f(c.unit, c.inputs(0, only)), c.address("dst", 0), only) }
-	c.loop("whole", 1, func() { step(nil) })
+	step := func(lanes int) { c.store(f(c.unit, c.inputs(0, lanes)), c.address("dst", 0), lanes) }
+	c.loop("whole", 1, func() { step(c.lanes) })
 	c.tail(step)
 }
 
@@ -127,7 +135,7 @@ func combine() {
 	function("combine", signature, func(u unit) {
 		c := newCursor(u, signature)
 		count := Load(Param("columns").Len(), GP64())
-		sumUp := func(name string, vectors int, only condition) {
+		sumUp := func(name string, vectors, lanes int) {
 			var sums []vector
 			for range vectors {
 				sums = append(sums, u.held(u.zero()))
@@ -142,7 +150,7 @@ func combine() {
 			c.columns["column"] = column
 			scale := u.repeat(operand.Mem{Base: c.columns["scales"], Index: j, Scale: 8})
 			for ahead, sum := range sums {
-				VADDPD(u.mul(scale, u.load(c.address("column", ahead), only)), sum, sum)
+				VADDPD(u.mul(scale, u.load(c.address("column", ahead), lanes)), sum, sum)
 			}
 			ADDQ(operand.U8(sliceBytes), header)
 			INCQ(j)
@@ -150,12 +158,12 @@ func combine() {
 			CMPQ(j, count)
 			JLT(operand.LabelRef(next))
 			for ahead, sum := range sums {
-				u.store(finite(u, sum), c.address("dst", ahead), only)
+				u.store(finite(u, sum), c.address("dst", ahead), lanes)
 			}
 		}
-		c.loop("four", 4, func() { sumUp("four", 4, nil) })
-		c.loop("whole", 1, func() { sumUp("whole", 1, nil) })
-		c.tail(func(only condition) { sumUp("tail", 1, only) })
+		c.loop("four", 4, func() { sumUp("four", 4, u.lanes) })
+		c.loop("whole", 1, func() { sumUp("whole", 1, u.lanes) })
+		c.tail(func(lanes int) { sumUp(fmt.Sprint("tail", lanes), 1, lanes) })
 	})
 }
 
@@ -163,12 +171,12 @@ func combine() {
 func summation(name, signature string, f formula) {
 	function(name, signature, func(u unit) {
 		c := newCursor(u, signature)
-		term := func(ahead int) vector { return f(u, c.inputs(ahead, nil)) }
+		term := func(ahead int) vector { return f(u, c.inputs(ahead, u.lanes)) }
 		sum := u.held(u.zero())
 		// Only one addition in four waits for the one before.
 		c.loop("four", 4, func() { VADDPD(u.add(u.add(term(0), term(1)), u.add(term(2), term(3))), sum, sum) })
 		c.loop("whole", 1, func() { VADDPD(term(0), sum, sum) })
-		c.tail(func(only condition) { VADDPD(u.choose(only, f(u, c.inputs(0, only)), u.zero()), sum, sum) })
+		c.tail(func(lanes int) { VADDPD(u.keepLanes(f(u, c.inputs(0, lanes)), lanes), sum, sum) })
 		for bit := 1; bit < u.lanes; bit *= 2 {
 			sum = u.add(sum, u.partner(sum, bit))
 		}
@@ -187,14 +195,14 @@ func sumSupersets() {
 		Comment("The bits that tell the lanes of a vector apart.")
 		lacks := map[int]condition{}
 		for bit := 1; bit < u.lanes; bit *= 2 {
-			lacks[bit] = u.compare(u.load(laneBits(bit), nil), equal, u.zero())
+			lacks[bit] = u.compare(u.load(laneBits(bit), u.lanes), equal, u.zero())
 		}
 		c.loop("lanes", 1, func() {
-			v := u.load(c.address("v", 0), nil)
+			v := u.load(c.address("v", 0), u.lanes)
 			for bit := 1; bit < u.lanes; bit *= 2 {
 				v = u.choose(lacks[bit], u.fused(u.partner(v, bit), sign, v), v)
 			}
-			u.store(v, c.address("v", 0), nil)
+			u.store(v, c.address("v", 0), u.lanes)
 		})
 
 		Comment("The higher bits: visit each index without the bit, by carrying over it.")
@@ -209,7 +217,7 @@ func sumSupersets() {
 		MOVQ(with, without)
 		XORQ(bit, without)
 		at := func(index reg.Register) operand.Mem { return operand.Mem{Base: c.columns["v"], Index: index, Scale: 8} }
-		u.store(u.fused(u.load(at(with), nil), sign, u.load(at(without), nil)), at(without), nil)
+		u.store(u.fused(u.load(at(with), u.lanes), sign, u.load(at(without), u.lanes)), at(without), u.lanes)
 		ADDQ(operand.U8(u.lanes), with)
 		ORQ(bit, with)
 		CMPQ(with, length)

@@ -200,7 +200,7 @@ func shapeBank() {
 		for _, stage := range stages {
 			degree = stage(degree)
 		}
-		u.store(degree, to, nil)
+		u.store(degree, to, u.lanes)
 		JMP(operand.LabelRef("next"))
 	})
 	Label("next")

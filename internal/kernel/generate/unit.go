@@ -65,7 +65,7 @@ func (u unit) repeated(from operand.Mem) vector {
 // held returns x in a register.
 func (u unit) held(x vector) vector {
 	if from, ok := x.(operand.Mem); ok {
-		return u.load(from, nil)
+		return u.load(from, u.lanes)
 	}
 	return x
 }
@@ -156,44 +156,40 @@ func (u unit) choose(c condition, ifTrue, ifFalse vector) vector {
 	return v
 }
 
-// firstLanes is true in the first n lanes.
-func (u unit) firstLanes(n reg.Register) condition {
-	count := u.register()
-	low := XMM()
-	VMOVQ(n, low)
-	VPBROADCASTQ(low, count)
-	var c condition = YMM()
-	if u == avx512 {
-		c = K()
-	}
-	VPCMPGTQ(table("laneNumbers", 0, 1, 2, 3, 4, 5, 6, 7), count, c)
-	return c
-}
-
-// load reads the lanes where only is true, or all of them if it is nil. The
-// memory of the other lanes is not touched, and they are 0.
-func (u unit) load(from operand.Mem, only condition) vector {
+// load reads the first so many lanes, which is a power of two. The others are 0.
+func (u unit) load(from operand.Mem, lanes int) vector {
 	v := u.register()
-	switch {
-	case only == nil:
-		VMOVUPD(from, v)
-	case u == avx512:
-		VMOVUPD_Z(from, only, v)
-	default:
-		VMASKMOVPD(from, only, v)
+	if lanes < u.lanes { // or avo would take the other lanes to be in use from the start
+		VXORPD(v, v, v)
 	}
+	move(from, firstLanes(v, lanes), lanes)
 	return v
 }
 
-func (u unit) store(v vector, to operand.Mem, only condition) {
-	switch v = u.held(v); {
-	case only == nil:
-		VMOVUPD(v, to)
-	case u == avx512:
-		VMOVUPD(v, only, to)
-	default:
-		VMASKMOVPD(v, only, to)
+func (u unit) store(v vector, to operand.Mem, lanes int) {
+	move(firstLanes(u.held(v).(reg.VecVirtual), lanes), to, lanes)
+}
+
+func move(from, to operand.Op, lanes int) {
+	if lanes == 1 {
+		VMOVSD(from, to)
+	} else {
+		VMOVUPD(from, to)
 	}
+}
+
+// firstLanes returns the narrowest part of a register that holds so many.
+func firstLanes(v reg.VecVirtual, lanes int) reg.Register {
+	return map[int]reg.Register{1: v.AsX(), 2: v.AsX(), 4: v.AsY(), 8: v.AsZ()}[lanes]
+}
+
+// keepLanes returns x with 0 in all but the first so many lanes.
+func (u unit) keepLanes(x vector, lanes int) vector {
+	words := make([]uint64, avx512.lanes)
+	for i := range lanes {
+		words[i] = math.MaxUint64
+	}
+	return u.and(x, table(fmt.Sprint("firstLanes", lanes), words...))
 }
 
 // partner moves into each lane the lane whose number is the same but has a bit set.
