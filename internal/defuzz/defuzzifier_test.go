@@ -153,10 +153,10 @@ func TestNarrowSaturationIsFound(t *testing.T) {
 func TestSorterAgreesWithTheLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var s sorter
-	for n := range 130 {
+	for n := range 400 {
 		got := make([]float64, n)
-		for i := range got {
-			got[i] = math.Ldexp(float64(random.IntN(9)-4), random.IntN(3)*900-1000)
+		for i := range got { // in clusters within clusters, with ties
+			got[i] = math.Ldexp(float64(random.IntN(9)-4)+math.Ldexp(random.Float64(), -random.IntN(80)), random.IntN(1+n%3)*900-1000)
 		}
 		want := slices.Sorted(slices.Values(got))
 		if s.sort(got); !slices.Equal(got, want) {
