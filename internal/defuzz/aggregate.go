@@ -63,23 +63,24 @@ type aggregate struct {
 	total     calculus.Moments
 
 	// Storage, of which the recursion uses groups, edges, panels and values as stacks.
-	byTerm     [][]float64
-	active     []int
-	strengths  []strength
-	merged     []strength // those of groups in which some have been merged
-	groups     []group
-	edges      []float64
-	panels     []panel
-	values     []float64 // the samples of the panels
-	clearances []clearance
-	sorter     sorter
-	windows    []window
-	hyperbolas hyperbolas
-	rows       []row
-	rowValues  []float64
-	columns    columns
-	lines      []line
-	pieces     []fuzzy.Piece
+	byTerm       [][]float64
+	active       []int
+	strengths    []strength
+	merged       []strength // those of groups in which some have been merged
+	interpolants []interpolant
+	groups       []group
+	edges        []float64
+	panels       []panel
+	values       []float64 // the samples of the panels
+	clearances   []clearance
+	sorter       sorter
+	windows      []window
+	hyperbolas   hyperbolas
+	rows         []row
+	rowValues    []float64
+	columns      columns
+	lines        []line
+	pieces       []fuzzy.Piece
 }
 
 // A part is a stretch on which the aggregate is smooth and above 0. Unlike other
@@ -155,7 +156,7 @@ func (a *aggregate) traceTo(precision, area float64) {
 	for a.aim(precision, area); ; a.scale = a.total.Area {
 		a.parts, a.values, a.total, a.budget = a.parts[:0], a.values[:0], calculus.Moments{}, 20_000+100*a.count
 		a.groups, a.merged = a.groups[:len(a.whole.groups)], a.merged[:0]
-		a.hyperbolas = a.hyperbolas[:0]
+		a.hyperbolas, a.interpolants = a.hyperbolas[:0], a.interpolants[:0]
 		if a.maxima {
 			a.traceWindows()
 			return

@@ -33,18 +33,8 @@ func newFit(p fuzzy.Piece, shape fuzzy.Shape) *fit {
 	for i, u := range fitNodes {
 		f.values[i] = calculus.Clamp(p.At(shape, calculus.Interpolate(-1, p.Lo, 1, p.Hi, u)), p.Bottom(), p.Top())
 	}
-	c := f.values
-	for order := 1; order < len(c); order++ { // divided differences
-		for i := len(c) - 1; i >= order; i-- {
-			c[i] = (c[i] - c[i-1]) / (fitNodes[i] - fitNodes[i-order])
-		}
-	}
-	for k := len(c) - 2; k >= 0; k-- { // from Newton's form to powers
-		for i := k; i < len(c)-1; i++ {
-			c[i] -= fitNodes[k] * c[i+1]
-		}
-	}
-	f.coefficients = c
+	f.coefficients = f.values
+	fitRule.toPowers(f.coefficients[:])
 	return f
 }
 

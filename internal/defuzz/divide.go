@@ -34,6 +34,9 @@ func (a *aggregate) divide(s *stretch, edges []float64) {
 func (a *aggregate) divideWithin(from *stretch, edges []float64) {
 	defer a.release(len(a.groups))
 	s := a.narrow(from, edges[0], edges[len(edges)-1])
+	for i := range s.groups {
+		a.interpolateUncut(&s.groups[i])
+	}
 	a.divide(&s, edges)
 }
 

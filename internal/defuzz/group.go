@@ -11,13 +11,14 @@ import (
 // A group is the conclusions about one term, within a stretch.
 type group struct {
 	*term
-	spans       []span     // those that reach into the stretch
-	lo, hi      float64    // every conclusion is 0 outside these
-	least, most float64    // of the term's degrees there
-	strengths   []strength // ascending
-	copies      int        // how many more conclusions are the term itself, being too strong to change it
-	gain        float64    // multiplies every conclusion
-	floor       float64    // stands for a conclusion that has underflowed, where any degree above 0 counts
+	spans       []span       // those that reach into the stretch
+	lo, hi      float64      // every conclusion is 0 outside these
+	least, most float64      // of the term's degrees there
+	strengths   []strength   // ascending
+	copies      int          // how many more conclusions are the term itself, being too strong to change it
+	uncut       *interpolant // stands for yet more, unless it is nil
+	gain        float64      // multiplies every conclusion
+	floor       float64      // stands for a conclusion that has underflowed, where any degree above 0 counts
 }
 
 // A strength stands for so many equal ones.
@@ -48,6 +49,9 @@ func (g *group) strongest() float64 {
 // join returns the aggregate of sum and the group's conclusions from one degree.
 func (g *group) join(n fuzzy.SNorm, sum, degree float64) float64 {
 	sum = joinRepeated(n, sum, g.gain*degree, g.copies)
+	if g.uncut != nil {
+		sum = n.Apply(sum, g.uncut.at(degree))
+	}
 	for i := len(g.strengths) - 1; i >= 0 && (sum < 1 || n == fuzzy.Sum); i-- {
 		sum = joinRepeated(n, sum, g.implied(g.strengths[i].value, degree), g.strengths[i].count)
 	}

@@ -31,8 +31,8 @@ func (a *aggregate) reset(d *Defuzzifier) {
 		groups: make([]group, 0, 2*terms+32), edges: make([]float64, 0, 128), panels: make([]panel, 0, 64), parts: make([]part, 0, 64),
 	}
 	const room = mostPanels * mostNodes
-	all := make([]float64, 3*room)
-	a.columns.xs, a.columns.degrees, a.columns.implied = all[:room], all[room:2*room], all[2*room:]
+	all := make([]float64, 4*room)
+	a.columns.xs, a.columns.degrees, a.columns.implied, a.columns.places = all[:room], all[room:2*room], all[2*room:3*room], all[3*room:]
 	switch n {
 	case fuzzy.BoundedSum:
 		a.unclipped = fuzzy.Sum

@@ -227,6 +227,20 @@ func (r *lobatto) interpolate(y samples, u float64) float64 {
 	return sum / weight
 }
 
+// toPowers replaces the values by that polynomial's coefficients of 1, u, u² and so on.
+func (r *lobatto) toPowers(c []float64) {
+	for order := 1; order < len(c); order++ { // divided differences
+		for i := len(c) - 1; i >= order; i-- {
+			c[i] = (c[i] - c[i-1]) / (r.nodes[i] - r.nodes[i-order])
+		}
+	}
+	for k := len(c) - 2; k >= 0; k-- { // from Newton's form to powers
+		for i := k; i < len(c)-1; i++ {
+			c[i] -= r.nodes[k] * c[i+1]
+		}
+	}
+}
+
 // differentiate sets slopes to those of that polynomial at the nodes.
 func (r *lobatto) differentiate(slopes, y samples) {
 	var room [mostNodes]float64

@@ -15,8 +15,8 @@ const mostPanels = 32
 
 // columns holds a value for each node of some panels, side by side.
 type columns struct {
-	xs, degrees, implied  []float64
-	contenders, runnersUp []contender
+	xs, degrees, implied, places []float64
+	contenders, runnersUp        []contender
 }
 
 // A row is one conclusion at the nodes from first on, which count as they do in
@@ -124,6 +124,10 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		for y := degrees; len(y) > 0; y = y[4:] {
 			y[1], y[2] = minDegree(y[0], y[3]), maxDegree(y[0], y[3])
 		}
+	}
+	if g.uncut != nil {
+		g.uncut.evaluate(implied, degrees, a.columns.places[:len(xs)])
+		join(sum, sum, implied)
 	}
 	for _, w := range g.strengths {
 		if g.conclude(implied, degrees, w.value, g.gain); jumps {

@@ -1,10 +1,6 @@
 package defuzz
 
-import (
-	"sort"
-
-	"github.com/fzl-lang/fzl/stdlib/fuzzy"
-)
+import "github.com/fzl-lang/fzl/stdlib/fuzzy"
 
 // A stretch is the conclusions on a part of the range.
 type stretch struct {
@@ -66,6 +62,7 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 			a.mergeUncut(g, &s)
 		}
 		if len(g.strengths) == 0 && g.copies == 0 {
+			s.base = g.join(a.aggregation, s.base, g.least) // an interpolant is level if the strongest is
 			a.release(len(a.groups) - 1)
 		}
 	}
@@ -76,39 +73,6 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 		s.dropHidden(a.aggregation)
 	}
 	return s
-}
-
-// mergeUncut simplifies the strengths that an implication with zero divisors does not cut to 0 in a stretch.
-// Under Nilpotent, those below the term are level, and join the base. Łukasiewicz's conclusions are
-// linear in the strength, so under a plain sum copies of their mean can stand for them.
-func (a *aggregate) mergeUncut(g *group, s *stretch) {
-	const few = 4
-	isLinear := g.implication == fuzzy.Lukasiewicz && a.unclipped == fuzzy.Sum
-	if !isLinear && g.implication != fuzzy.Nilpotent || a.maxima || len(g.strengths) <= few {
-		return
-	}
-	all := g.strengths
-	first, end := sort.Search(len(all), func(i int) bool { return g.implication.Apply(all[i].value, g.least) > 0 }), len(all)
-	if !isLinear {
-		end = sort.Search(len(all), func(i int) bool { return all[i].value > g.least })
-	}
-	if end-first <= few {
-		return
-	}
-	start := len(a.merged)
-	a.merged = append(append(a.merged, all[:first]...), all[end:]...)
-	var total strength
-	for _, w := range all[first:end] {
-		if isLinear {
-			total.value, total.count = total.value+w.value*float64(w.count), total.count+w.count
-		} else {
-			s.base = joinRepeated(a.aggregation, s.base, g.implied(w.value, g.least), w.count)
-		}
-	}
-	if isLinear {
-		a.merged = append(a.merged, strength{total.value / float64(total.count), total.count})
-	}
-	g.strengths = a.merged[start:]
 }
 
 // narrowIfItPays is narrow for a stretch that has many conclusions. Any other serves as it is.
