@@ -40,7 +40,7 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 	}
 	t := &sweepTable{
 		Defuzzifier: d, cells: d.tabulate(1, 1), implication: implication, smooth: smooth,
-		clips: implication != fuzzy.Lukasiewicz, shrinks: implication != fuzzy.Min, faintest: 0x1p-40, mostRules: 40,
+		clips: implication != fuzzy.Lukasiewicz, shrinks: implication != fuzzy.Min, faintest: 0x1p-40, mostRules: len(d.termOf),
 	}
 	// The complement of a weak rule keeps few of its digits, and DrasticSum magnifies the loss.
 	if t.shrinks && sum == fuzzy.DrasticSum {
@@ -48,10 +48,10 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 	} else if t.shrinks {
 		t.faintest = 0x1p-9
 	}
-	if sum == fuzzy.Sum { // which that method never finds saturated
-		t.mostRules = len(d.termOf)
-	} else if implication == fuzzy.Nilpotent { // whose jumps slow that method
-		t.mostRules = 400
+	if smooth && !t.clips { // each panel joins a line for every rule
+		t.mostRules = 40
+	} else if sum == fuzzy.ProbabilisticSum || sum == fuzzy.EinsteinSum || sum == fuzzy.DrasticSum { // that method skips where they saturate
+		t.mostRules = 700
 	}
 	return t
 }
@@ -61,6 +61,7 @@ type sweep struct {
 	*sweepTable
 	byTerm [][]float64 // the strengths, in ascending order
 	totals [][]float64 // of the first so many of those
+	joined [][]odds    // under a smooth sum, of those from the term's pivot up or down to each place
 	arcs   []sweptArc  // those of the cell that have a strength
 	sum    smoothSum
 	sorter sorter
@@ -71,6 +72,7 @@ type sweep struct {
 type sweptArc struct {
 	line
 	strengths, totals []float64
+	joined            []odds
 	cut, level        int        // so many are cut away, and so many are below the term
 	next              [2]float64 // the shares of the cell at which level and cut next change
 	run               float64    // the share of the cell in which the term rises by 1
@@ -106,7 +108,7 @@ func (s *sweep) integrate(t *sweepTable, strengths []float64) (total calculus.Mo
 func (s *sweep) load(t *sweepTable, strengths []float64) (served bool) {
 	if s.sweepTable != t {
 		s.sweepTable, s.sum.gamma = t, hamacherFamily[t.output.Aggregation]
-		s.byTerm, s.totals = make([][]float64, len(t.terms())), make([][]float64, len(t.terms()))
+		s.byTerm, s.totals, s.joined = make([][]float64, len(t.terms())), make([][]float64, len(t.terms())), make([][]odds, len(t.terms()))
 	}
 	for i := range s.byTerm {
 		s.byTerm[i] = s.byTerm[i][:0]
@@ -133,6 +135,8 @@ func (s *sweep) load(t *sweepTable, strengths []float64) (served bool) {
 		}
 		if count += len(s.byTerm[i]); len(own) > 0 && !t.smooth {
 			s.totals[i] = runningTotals(s.totals[i][:0], s.byTerm[i])
+		} else if len(own) > 0 && t.clips {
+			s.joined[i] = s.runningOdds(s.joined[i], s.byTerm[i])
 		}
 	}
 	return height >= t.faintest && count <= 2*t.mostRules
@@ -145,6 +149,23 @@ func runningTotals(totals, xs []float64) []float64 {
 		totals, sum = append(totals, sum), sum+x
 	}
 	return append(totals, sum)
+}
+
+// runningOdds returns the smooth sum of the strengths between each place and a pivot, which every run of
+// level conclusions holds. It is 0 if none are cut away, and else the place of the degree 1/2.
+func (s *sweep) runningOdds(joined []odds, strengths []float64) []odds {
+	joined, pivot := resized(joined, len(strengths)+1), 0
+	if s.shrinks {
+		pivot = sort.Search(len(strengths), func(i int) bool { return strengths[i] > 0.5 })
+	}
+	joined[pivot] = odds{0, 1}
+	for i := pivot; i < len(strengths); i++ {
+		joined[i+1] = joined[i].with(strengths[i], s.sum.gamma)
+	}
+	for i := pivot - 1; i >= 0; i-- {
+		joined[i] = joined[i+1].with(strengths[i], s.sum.gamma)
+	}
+	return joined
 }
 
 // simplified sorts the strengths of a term, and puts one in place of those that add up to no more than faint.
@@ -203,6 +224,7 @@ func (s *sweep) cellMoments(c *cell) calculus.Moments {
 func (s *sweep) start(a *sweptArc, from *arc, strengths []float64) {
 	a.line, a.strengths, a.totals, a.next = line{from.Left, from.Right}, strengths, s.totals[from.term], [2]float64{1, 1}
 	if s.clips {
+		a.joined = s.joined[from.term]
 		a.level = sort.Search(len(strengths), func(i int) bool { return strengths[i] >= a.left })
 	}
 	if s.shrinks {
@@ -278,8 +300,11 @@ func (s *sweep) smoothMoments(from, to float64) calculus.Moments {
 			continue
 		}
 		level := max(a.level, a.cut)
-		for _, w := range a.strengths[a.cut:level] {
-			sum.level = sum.level.with(w, sum.gamma)
+		if a.cut < level {
+			sum.level = sum.level.plus(a.joined[level], sum.gamma)
+		}
+		if a.cut < level && s.shrinks {
+			sum.level = sum.level.plus(a.joined[a.cut], sum.gamma)
 		}
 		if level < len(a.strengths) {
 			sum.add(line{a.at(from), a.at(to)}, len(a.strengths)-level)
