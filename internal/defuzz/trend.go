@@ -56,6 +56,9 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 				topRises, topFalls = topRises || s.Rise() > 0, topFalls || s.Rise() < 0
 			}
 		}
+		if rises && falls && !full && a.height <= nearlyOne { // nothing below can overrule that
+			return true, true
+		}
 	}
 	// The degree 1 is a plateau, unless all that brings it there is a curve that rounds to 1.
 	if full && (level >= 1 || curved < 1-fuzzy.Tie) {

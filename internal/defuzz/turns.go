@@ -85,7 +85,7 @@ func (a *aggregate) saturatesAt(degree float64) bool {
 }
 
 // mayTurnIn returns the gaps of a part in which the aggregate may turn. A turn can also hide just inside
-// either end, beside a cusp, unless the aggregate climbs to 1 there.
+// an end that is beside a cusp, unless the aggregate climbs to 1 there.
 func (a *aggregate) mayTurnIn(p *slopedPart) (turns gaps) {
 	last := len(p.y) - 1
 	for i := last - 1; i >= 0; i-- {
@@ -95,13 +95,26 @@ func (a *aggregate) mayTurnIn(p *slopedPart) (turns gaps) {
 		gap := between(min(end, inner), max(end, inner))
 		if p.y[end] >= 1-calculus.Roundoff && p.y[inner] < nearlyOne && p.sign(inner) == outwards && a.aggregation != fuzzy.Sum && a.height >= 1 {
 			turns &^= gap
-		} else if !a.saturatesAt(p.y[end]) {
+		} else if !a.saturatesAt(p.y[end]) && a.mayHaveCuspNear(p.position(float64(outwards)), p.Width()) {
 			turns |= gap
 		}
 	}
 	judgeEnd(0, 1, -1)
 	judgeEnd(last, last-1, 1)
 	return turns
+}
+
+// mayHaveCuspNear reports whether a span ends within a distance of x. Where a rule only clips a term, both formulas go on smoothly.
+func (a *aggregate) mayHaveCuspNear(x, distance float64) bool {
+	for i := range a.whole.groups {
+		spans := a.whole.groups[i].spans
+		for j := range spans {
+			if math.Abs(spans[j].Lo-x) <= distance || math.Abs(spans[j].Hi-x) <= distance {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // closeIn adds as slopes the runs of nodes that surely rise or fall, and samples the others anew.
