@@ -23,11 +23,11 @@ import (
 // Straight terms under the usual norms need less. Where all are lines or ratios of two lines,
 // nothing is sampled (polyline.go, hyperbola.go). Where all are ratios of polynomials, their poles
 // say how many nodes will do (poles.go). Maxima need only the highest parts, which bounds
-// pick out beforehand (screen.go).
+// pick out beforehand (screen.go). Near 1 they need the digits of the complement (complement.go).
 //
 // A long list of breakpoints is halved first (divide.go). Each half keeps only the
-// conclusions that vary and show in it (stretch.go), which keeps the work from growing
-// as their square.
+// conclusions that vary and show in it (stretch.go, uncut.go), which keeps the work from
+// growing as their square.
 //
 // The result is a list of parts, in order, with their moments.
 type aggregate struct {
@@ -35,34 +35,37 @@ type aggregate struct {
 	aggregation         fuzzy.SNorm
 	unclipped           fuzzy.SNorm          // the aggregation as it is below its saturation, if that is known
 	join, joinUnclipped degree.Binary        // those two, on columns
+	joinComplements     degree.Binary        // the dual t-norm, if the aggregation is smooth and has one
 	creased, jumps      bool                 // whether the aggregation has creases, and whether it jumps
 	maxima              bool                 // whether the method seeks them
 	screened            bool                 // whether bounds on cells say where they may be
 	divisor             func(w float64) line // if straight terms can be taken as hyperbolas
 
 	// What load finds out about the conclusions.
-	whole       stretch
-	count       int
-	height      float64 // of the highest, lifted
-	gradient    float64 // about the most that their sum rises for each unit of degree, and at least 1
-	noise       float64 // the rounding in those that are differences of greater numbers
-	straight    bool    // whether every term is
-	continuous  bool    // whether every conclusion is, also when rounded
-	linear      bool    // whether the aggregate is a polyline
-	rational    bool    // whether it is made of ratios of polynomials
-	maySaturate bool    // whether it may be as good as 1 on much of the range
+	whole         stretch
+	count         int
+	totalStrength float64
+	height        float64 // of the highest, lifted
+	gradient      float64 // about the most that their sum rises for each unit of degree, and at least 1
+	noise         float64 // the rounding in those that are differences of greater numbers
+	straight      bool    // whether every term is
+	continuous    bool    // whether every conclusion is, also when rounded
+	linear        bool    // whether the aggregate is a polyline
+	rational      bool    // whether it is made of ratios of polynomials
+	maySaturate   bool    // whether it may be as good as 1 on much of the range
 
 	// The state of one trace.
-	varying   stretch     // the whole, less the conclusions that do not vary or show
-	precision float64     // of the area, relative to scale
-	scale     float64     // an area that the result is thought to have at least
-	reached   float64     // a degree that the aggregate reaches; only maxima keep it up
-	outer     fuzzy.Piece // the panel between two breakpoints that is being refined
-	budget    int         // divisions left; a noisy shape would never settle
-	parts     []part
-	total     calculus.Moments
+	varying      stretch     // the whole, less the conclusions that do not vary or show
+	precision    float64     // of the area, relative to scale
+	scale        float64     // an area that the result is thought to have at least
+	reached      float64     // a degree that the aggregate reaches; only maxima keep it up
+	complemented bool        // whether the samples are taken as complements
+	outer        fuzzy.Piece // the panel between two breakpoints that is being refined
+	budget       int         // divisions left; a noisy shape would never settle
+	parts        []part
+	total        calculus.Moments
 
-	// Storage, of which the recursion uses groups, edges, panels and values as stacks.
+	// Storage, of which the recursion uses groups, edges, panels, values and slopes as stacks.
 	byTerm       [][]float64
 	active       []int
 	strengths    []strength
@@ -72,6 +75,8 @@ type aggregate struct {
 	edges        []float64
 	panels       []panel
 	values       []float64 // the samples of the panels
+	complements  []float64 // of those, if the trace is complemented
+	slopes       []float64 // of the parts that are being searched for turns
 	clearances   []clearance
 	sorter       sorter
 	windows      []window
@@ -174,6 +179,7 @@ func (a *aggregate) traceTo(precision, area float64) {
 // traceWindows finds the parts that may hold a maximum.
 func (a *aggregate) traceWindows() {
 	a.screen()
+	a.complemented = a.needsComplement()
 	for i := range a.windows {
 		if w := &a.windows[i]; w.saturated {
 			a.addLine(w.lo, 1, w.hi, 1)

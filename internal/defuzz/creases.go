@@ -22,6 +22,9 @@ func (a *aggregate) judgeCreases(p *panel, s *stretch, rows []row) verdict {
 		saturated = p.ceiling >= 1 && a.saturates(p, y, func(x float64) float64 { return s.at(fuzzy.Sum, x) })
 		a.columns.contenders = append(a.columns.contenders[:0], contender{y: y})
 	default:
+		if a.complemented {
+			return a.judgeSaturation(p, s)
+		}
 		return a.judgeUnknownCrease(p, s)
 	}
 	if saturated || p.saturated != 0 && len(a.edges) == start {

@@ -74,6 +74,8 @@ func (a *aggregate) levelFor(floor, ceiling, width, ties float64) (level float64
 		return level, (ceiling-floor)*min(1, 16*width*a.unit) <= a.precision*a.scale
 	case ceiling < a.reached*(1-ties*fuzzy.Tie):
 		return 0, true
+	case a.complemented: // whose bounds have too few digits to show a slope
+		return 1, floor >= 1-calculus.Roundoff/2
 	}
 	return level, ceiling-floor <= calculus.Roundoff*ceiling
 }

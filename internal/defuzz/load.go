@@ -43,6 +43,9 @@ func (a *aggregate) reset(d *Defuzzifier) {
 		a.divisor = d.commonDivisor()
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)
+	if dual, ok := n.Dual(); ok && !a.creased && n != fuzzy.HamacherSum { // which comes near 1 only as one conclusion does
+		a.joinComplements = degree.And(dual)
+	}
 	for _, term := range d.termOf {
 		a.byTerm[term] = append(a.byTerm[term], 0)
 	}
@@ -71,6 +74,7 @@ func (a *aggregate) load(d *Defuzzifier, strengths []float64, lift float64) (def
 		}
 	}
 	a.strengths, a.merged, a.groups = a.strengths[:0], a.merged[:0], a.groups[:0]
+	a.totalStrength = total
 	a.count, a.height, a.gradient, a.noise, a.straight, a.continuous = 0, 0, 1, 0, true, true
 	a.maySaturate = a.jumps && a.unclipped != fuzzy.Max || a.aggregation != fuzzy.Sum && (total > 20 || a.creased && a.aggregation != fuzzy.Max && total > 1.5)
 	a.linear = slices.Contains(linearAggregations, a.aggregation)

@@ -21,7 +21,9 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		a.reached = maxDegree(a.reached, grade)
 	}
 	a.stopAtSaturation(xs, grades)
-	a.trace(math.Inf(1))
+	if a.trace(math.Inf(1)); a.complemented {
+		a.dropBesidePlateau()
+	}
 	for i := range a.parts {
 		a.reached = maxDegree(a.reached, maxDegree(a.parts[i].Left, a.parts[i].Right))
 	}
@@ -119,7 +121,12 @@ func (a *aggregate) addLevel(lo, hi, degree float64) {
 	p.Lo, p.Hi, p.Left, p.Right, p.Linear = lo, hi, degree, degree, true
 }
 
-func (a *aggregate) addSlope(p *fuzzy.Piece, rises bool) { setSlope(a.newPiece(), p, rises) }
+func (a *aggregate) addSlope(p *fuzzy.Piece, rises bool) {
+	if a.complemented && !a.continuous {
+		a.markStep(p, rises)
+	}
+	setSlope(a.newPiece(), p, rises)
+}
 
 // newPiece appends a piece to be filled in place, which is much quicker than copying one.
 func (a *aggregate) newPiece() *fuzzy.Piece {

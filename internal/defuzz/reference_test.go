@@ -298,12 +298,21 @@ func TestClippedLinesUnderSumsAgreeWithTheReference(t *testing.T) {
 	}
 }
 
-func TestHundredsOfShrunkenTermsUnderSumAgreeWithTheReference(t *testing.T) {
-	for seed, checked := 0, 0; checked < 4; seed++ {
-		implication, wantsCurves := []string{"lukasiewicz", "nilpotent"}[checked%2], checked >= 2
-		if m, straight := withOperators(2*seed+1, 200, implication, "sum", "centroid"); straight != wantsCurves {
-			checkModel(t, fmt.Sprint("seed ", seed), m)
-			checked++
+// Each case is tried on straight terms and on curves.
+func TestHundredsOfShrunkenTermsAgreeWithTheReference(t *testing.T) {
+	seed := 1
+	for _, test := range [][3]string{
+		{"lukasiewicz", "sum", "centroid"}, {"nilpotent", "sum", "centroid"}, {"lukasiewicz", "sum", "mom"}, {"nilpotent", "sum", "som"},
+		{"lukasiewicz", "hamacher_sum", "centroid"}, {"lukasiewicz", "hamacher_sum", "bisector"}, {"nilpotent", "hamacher_sum", "centroid"},
+	} {
+		for wantsStraight, checked := true, 0; checked < 2; seed += 2 {
+			if m, straight := withOperators(seed, 240, test[0], test[1], test[2]); straight == wantsStraight {
+				for i := range m.Rules { // so that a few terms have many rules each
+					m.Rules[i].Term, m.Rules[i].Strength = i%3%len(m.Terms), 0.02+0.004*float64(7*i%240)
+				}
+				checkModel(t, fmt.Sprint("seed ", seed), m)
+				wantsStraight, checked = false, checked+1
+			}
 		}
 	}
 }

@@ -64,7 +64,11 @@ func (a *aggregate) sample(s *stretch, panels []panel) []row {
 		p.frame[0], p.frame[1], count = p.Lo, p.Hi, count+len(p.rule.nodes)
 	}
 	a.values = slices.Grow(a.values, count)[:start+count]
-	kernel.Affine(a.values[start:], c.xs, 0, s.base)
+	if a.complemented {
+		kernel.Affine(a.values[start:], c.xs, 0, 1-s.base)
+	} else {
+		kernel.Affine(a.values[start:], c.xs, 0, s.base)
+	}
 	rows := len(a.rows)
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -82,6 +86,9 @@ func (a *aggregate) sample(s *stretch, panels []panel) []row {
 		if from < to {
 			a.sampleGroup(g, under, c.xs[from-start:to-start], implied, a.values[from:to])
 		}
+	}
+	if a.complemented {
+		a.keepComplements(start)
 	}
 	return a.rows[rows:]
 }
@@ -119,7 +126,9 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		g.keepToCore(degrees, xs)
 	}
 	jumps := g.shrinks && len(g.creases) > 0 && (g.jumps || a.jumps)
-	if panels[0].rule == endsAndBounds {
+	if panels[0].rule == onePoint {
+		jumps = false
+	} else if panels[0].rule == endsAndBounds {
 		join, jumps = a.join, false
 		for y := degrees; len(y) > 0; y = y[4:] {
 			y[1], y[2] = minDegree(y[0], y[3]), maxDegree(y[0], y[3])
@@ -127,7 +136,11 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 	}
 	if g.uncut != nil {
 		g.uncut.evaluate(implied, degrees, a.columns.places[:len(xs)])
-		join(sum, sum, implied)
+		if g.uncut.complemented {
+			a.joinComplements(sum, sum, implied)
+		} else {
+			join(sum, sum, implied)
+		}
 	}
 	for _, w := range g.strengths {
 		if g.conclude(implied, degrees, w.value, g.gain); jumps {
@@ -136,13 +149,13 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		if g.floor > 0 {
 			g.raiseToFloor(implied, xs)
 		}
-		joinColumns(join, sum, implied, w.count)
+		a.joinSamples(join, sum, implied, w.count)
 	}
 	if g.copies > 0 {
 		if kernel.Affine(implied, degrees, g.gain, 0); g.floor > 0 {
 			g.raiseToFloor(implied, xs)
 		}
-		joinColumns(join, sum, implied, g.copies)
+		a.joinSamples(join, sum, implied, g.copies)
 	}
 }
 

@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
@@ -10,8 +11,26 @@ import (
 // A slopedPart is a curved part with the slopes of its interpolating polynomial at the nodes.
 type slopedPart struct {
 	*part
-	y, slopes samples
-	doubt     float64 // the sign of a lesser slope means nothing
+	y, slopes  samples
+	shape      samples // rises and falls with y, and at least as steeply
+	swing      float64 // from the least of those to the greatest
+	roughness  float64 // of the shape
+	noise      float64 // the roughness that rounding alone gives it
+	levelNoise float64 // the part of that which is not from the positions
+	doubt      float64 // the sign of a lesser slope means nothing
+}
+
+// differentiate fills in a sloped part, whose samples lie between two degrees. It uses the top of a.slopes.
+func (a *aggregate) differentiate(p *slopedPart, least, most float64) {
+	n, start := len(p.y), len(a.slopes)
+	a.slopes = slices.Grow(a.slopes, 2*n)[:start+2*n]
+	p.slopes, p.shape, p.swing, p.roughness, p.levelNoise = a.slopes[start:][:n], p.y, most-least, p.part.roughness, a.rounding(most, most, p.Lo, p.Hi)
+	if a.complemented {
+		a.shapeByComplements(p, a.slopes[start+n:])
+	}
+	p.noise = p.levelNoise + p.swing*grain(p.Lo, p.Hi)/p.Width()/8
+	p.doubt = 16 * (p.roughness + p.noise) * float64(n*n)
+	p.rule.differentiate(p.slopes, p.shape)
 }
 
 // sign returns that of the aggregate's slope at a node, or 0 if it is in doubt.
@@ -37,46 +56,43 @@ func (p *slopedPart) surelyTurns(margin float64) bool {
 func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	y := a.samplesOf(whole)
 	least, most := y.extremes()
-	swing := most - least
-	if a.reached = max(a.reached, most); !a.mayBeHighest(most + swing/8 + 16*whole.roughness) {
+	if a.reached = max(a.reached, most); !a.mayBeHighest(most + (most-least)/8 + 16*whole.roughness) {
 		return
 	}
-	var room [mostNodes]float64
-	n, noise := float64(len(y)), a.rounding(least, most, whole.Lo, whole.Hi)
-	p := slopedPart{whole, y, room[:len(y)], 16 * (whole.roughness + noise) * n * n}
-	p.rule.differentiate(p.slopes, y)
+	p := slopedPart{part: whole, y: y}
+	defer func(length int) { a.slopes = a.slopes[:length] }(len(a.slopes))
+	a.differentiate(&p, least, most)
 
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
-	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum
+	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum && (!a.complemented || a.height > nearlyOne)
 	tilt := float64(100+a.count) * fuzzy.Tie * most // that conclusions too low to count can give
-	sags := y.middle() < p.Bottom()-tilt-noise      // as between two full peaks
+	sags := y.middle() < p.Bottom()-tilt-p.noise    // as between two full peaks
 	if (depth == 0 && !p.surelyTurns(tilt) || nearsOne && least > nearlyOne) && a.addByTrend(&p.Piece, depth == 0 && !sags) {
 		return
 	}
 	isPartlyNearOne := nearsOne && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
 	canCloseIn := p.Width()*a.unit > a.precision/100 && a.budget > 0
 	switch {
-	case swing <= 2*noise || depth == 0 && swing <= calculus.Roundoff*most: // the slopes cancel
+	case p.swing <= 2*p.noise || depth == 0 && !a.complemented && p.swing <= calculus.Roundoff*most: // the slopes cancel
 		a.addLevel(p.Lo, p.Hi, most)
-	case canCloseIn && (isPartlyNearOne || a.isTooRough(&p, least, most)):
+	case canCloseIn && (isPartlyNearOne || a.isTooRough(&p)):
 		a.closeIn(s, &p, depth)
-	case p.roughness > swing/1e4 && p.roughness > a.rounding(most, most, p.Lo, p.Hi): // a step, over which the polynomial would overshoot
+	case p.roughness > p.swing/1e4 && p.roughness > p.levelNoise: // a step, over which the polynomial would overshoot
 		a.addSlope(&p.Piece, p.Rise() > 0)
 	default:
-		a.cutAtTurns(&p, noise)
+		a.cutAtTurns(&p)
 	}
 }
 
 // isTooRough reports whether narrower samples would place a part's turns better, and
 // need to. A flat top is found only from samples that are smooth to the last digits. Beside
 // a slope, the rounding of positions spoils those, and closing in leaves the slope behind.
-func (a *aggregate) isTooRough(p *slopedPart, least, most float64) bool {
+func (a *aggregate) isTooRough(p *slopedPart) bool {
 	if p.roughness*p.Width()*a.unit <= a.precision/1000*sharpness(p.slopes) {
 		return false
 	}
-	noise := a.rounding(least, most, p.Lo, p.Hi)
-	isBent := math.Abs(p.y.middle()-(p.y.first()+p.y.last())/2) > (most-least)/8 && p.Width() > 1e3*grain(p.Lo, p.Hi)
-	return p.roughness > noise || isBent && noise > 2*a.rounding(most, most, p.Lo, p.Hi)
+	isBent := math.Abs(p.shape.middle()-(p.shape.first()+p.shape.last())/2) > p.swing/8 && p.Width() > 1e3*grain(p.Lo, p.Hi)
+	return p.roughness > p.noise || isBent && p.noise > 2*p.levelNoise
 }
 
 // saturatesAt reports whether a degree is where a sum meets its limit of 1, which no one conclusion is near.
@@ -136,7 +152,7 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 			// Roughness at one end of straight terms is a pole there, which halving would near too slowly.
 			cut := calculus.Middle(run.Lo, run.Hi)
 			if a.straight && depth > 0 {
-				_, _, tail := p.rule.sums(p.y)
+				_, _, tail := p.rule.sums(p.shape)
 				cut += 0.4 * float64(tail.side()) * run.Width()
 			}
 			a.resample(from, run.Lo, cut, depth)
@@ -164,16 +180,16 @@ func (a *aggregate) resample(from *stretch, lo, hi float64, depth int) {
 }
 
 // cutAtTurns adds the pieces of a part whose polynomial is as good as the aggregate.
-func (a *aggregate) cutAtTurns(p *slopedPart, noise float64) {
+func (a *aggregate) cutAtTurns(p *slopedPart) {
 	rest, nodes, slopes, last := p.Piece, p.rule.nodes, p.slopes, -1
 	slopeAt := func(u float64) float64 { return p.rule.interpolate(slopes, u) }
 	for i, here := range slopes {
-		if math.Abs(here) <= 100*noise {
+		if math.Abs(here) <= 100*p.noise {
 			continue
 		}
 		if last >= 0 && calculus.OppositeSigns(slopes[last], here) {
 			// A turn this near an end is that end, or it would stand apart from a plateau there.
-			if u := calculus.Root(slopeAt, nodes[last], slopes[last], nodes[i], here, noise/10); math.Abs(u) < 1-1e-8 {
+			if u := calculus.Root(slopeAt, nodes[last], slopes[last], nodes[i], here, p.noise/10); math.Abs(u) < 1-1e-8 {
 				x, degree := p.position(u), p.rule.interpolate(p.y, u)
 				a.addSlope(&fuzzy.Piece{Lo: rest.Lo, Hi: x, Left: rest.Left, Right: degree}, here < 0)
 				rest.Lo, rest.Left = x, degree

@@ -56,6 +56,7 @@ func (a *aggregate) mergeUncut(g *group, s *stretch) {
 type interpolant struct {
 	coefficients  [16]float64 // of 1, u, u² and so on
 	centre, scale float64     // map the degrees in a stretch to u in -1..1
+	complemented  bool        // whether the polynomial is that of the complement
 }
 
 // interpolateUncut puts an interpolant in place of a group's uncut strengths, if they are many and their smooth
@@ -70,19 +71,23 @@ func (a *aggregate) interpolateUncut(g *group) {
 		return
 	}
 	half := (g.most - g.least) / 2
-	p := interpolant{centre: g.least + half, scale: 1 / half}
+	p := interpolant{centre: g.least + half, scale: 1 / half, complemented: a.complemented}
 	rule, n := ruleWith(len(p.coefficients)), len(p.coefficients)
 	degrees, implied, sum := a.columns.degrees[:n], a.columns.implied[:n], samples(a.columns.xs[:n])
 	kernel.Affine(degrees, rule.nodes, half, p.centre)
-	if clear(sum); g.uncut != nil {
+	if g.uncut != nil {
 		g.uncut.evaluate(sum, degrees, implied)
+	} else {
+		kernel.Affine(sum, degrees, 0, float64(bit(a.complemented)))
 	}
 	for _, w := range all[first : len(all)-1] {
 		g.conclude(implied, degrees, w.value, 1)
-		joinColumns(a.join, sum, implied, w.count)
+		a.joinSamples(a.join, sum, implied, w.count)
 	}
 	allowed := 0x1p-53 * sum.last()
-	if !a.maxima {
+	if a.complemented {
+		allowed = a.complementRounding() / 16 * sum.last()
+	} else if !a.maxima {
 		allowed += a.precision * a.scale / 16
 	}
 	if !(rule.roughness(sum) <= allowed) {
@@ -95,15 +100,19 @@ func (a *aggregate) interpolateUncut(g *group) {
 	g.strengths, g.uncut = a.merged[start:], &a.interpolants[len(a.interpolants)-1]
 }
 
+// at returns the aggregate at a degree of the term.
 func (p *interpolant) at(degree float64) (sum float64) {
 	u := (degree - p.centre) * p.scale
 	for i := range p.coefficients {
 		sum = sum*u + p.coefficients[len(p.coefficients)-1-i]
 	}
+	if p.complemented {
+		sum = 1 - sum
+	}
 	return calculus.Clamp(sum, 0, 1)
 }
 
-// evaluate is at on a column. It overwrites u.
+// evaluate sets dst to the polynomial at some degrees. It overwrites u.
 func (p *interpolant) evaluate(dst, degrees, u []float64) {
 	kernel.Affine(u, degrees, 1, -p.centre)
 	kernel.Affine(u, u, p.scale, 0)

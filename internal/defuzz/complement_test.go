@@ -1,0 +1,83 @@
+package defuzz
+
+import (
+	"math"
+	"testing"
+
+	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/stdlib/fuzzy"
+)
+
+// repeatedRules returns an output under ProbabilisticSum that has so many rules for each shape.
+func repeatedRules(shapes []fuzzy.Shape, each int, implication fuzzy.TNorm, method fuzzy.Method) fuzzy.Output {
+	o := fuzzy.Output{High: 10, Shapes: shapes, Aggregation: fuzzy.ProbabilisticSum, Method: method}
+	for i := range each * len(shapes) {
+		o.Slots = append(o.Slots, fuzzy.Slot{Shape: i / each, Implication: implication})
+	}
+	return o
+}
+
+// evenStrengths returns so many, from least up to most.
+func evenStrengths(count int, least, most float64) (strengths []float64) {
+	for i := range count {
+		strengths = append(strengths, least+(most-least)*float64(i)/float64(count-1))
+	}
+	return strengths
+}
+
+// logComplement is that of the probabilistic sum of some conclusions from one degree.
+func logComplement(implication fuzzy.TNorm, strengths []float64, degree float64) (sum float64) {
+	for _, w := range strengths {
+		sum += math.Log1p(-implication.Apply(w, degree))
+	}
+	return sum
+}
+
+func TestASumThatRoundsToOneIsLevelFromThatPlace(t *testing.T) {
+	triangle := []fuzzy.Shape{shape("triangle", 1, 3, 9)}
+	for _, implication := range []fuzzy.TNorm{fuzzy.Min, fuzzy.Product, fuzzy.Lukasiewicz, fuzzy.Einstein, fuzzy.Hamacher} {
+		for _, count := range []int{70, 200, 900} {
+			strengths := evenStrengths(count, 0.05, 0.9)
+			degree := calculus.Bisect(0, 1, func(degree float64) bool { return logComplement(implication, strengths, degree) < math.Log(1e-14) })
+			first, last := 1+2*degree, 9-6*degree
+			for method, want := range map[fuzzy.Method]float64{fuzzy.SmallestOfMaxima: first, fuzzy.LargestOfMaxima: last, fuzzy.MeanOfMaxima: (first + last) / 2} {
+				if got := New(repeatedRules(triangle, count, implication, method)).Value(strengths, &Scratch{}); math.Abs(got-want) > 1e-5 {
+					t.Errorf("%v of %d rules under %v: got %v, want %v", method, count, implication, got, want)
+				}
+			}
+		}
+	}
+}
+
+// The sum comes within about 1e-13 of 1, where its slopes are level but for rounding. Their logarithms are not.
+func TestPeaksNearOneAreFoundBetweenTheirSlopes(t *testing.T) {
+	const step = 1e-3
+	shapes := []fuzzy.Shape{shape("gaussian", 4, 2), shape("gaussian", 6.5, 1.7)}
+	for implication, count := range map[fuzzy.TNorm]int{fuzzy.Min: 19, fuzzy.Product: 24, fuzzy.Hamacher: 22} {
+		strengths := evenStrengths(count, 0.01, 0.97)
+		depth := func(x float64) float64 {
+			return -logComplement(implication, strengths, shapes[0].At(x)) - logComplement(implication, strengths, shapes[1].At(x))
+		}
+		var peaks []float64
+		for x := step; x < 10; x += step {
+			if here := depth(x); here > -math.Log(1e-9) && here > depth(x-step) && here > depth(x+step) {
+				peaks = append(peaks, calculus.Peak(depth, x-step, x+step))
+			}
+		}
+		for method, want := range map[fuzzy.Method]float64{fuzzy.SmallestOfMaxima: peaks[0], fuzzy.LargestOfMaxima: peaks[len(peaks)-1]} {
+			got := New(repeatedRules(shapes, count, implication, method)).Value(append(strengths, strengths...), &Scratch{})
+			if math.Abs(got-want) > 1e-5 {
+				t.Errorf("%v under %v: got %v, want %v, which is %.2g below 1", method, implication, got, want, math.Exp(-depth(want)))
+			}
+		}
+	}
+}
+
+// The ramp's rules rise throughout. The rectangle's end at 9, where their sum is 1e-11 below 1, and then 1e-10.
+func TestAStepNearOneMakesAPeak(t *testing.T) {
+	o := repeatedRules([]fuzzy.Shape{shape("ramp", -90, 10), shape("rectangle", 2, 9)}, 10, fuzzy.Product, fuzzy.SmallestOfMaxima)
+	strengths := append(evenStrengths(10, 0.91, 0.91), evenStrengths(10, 0.2, 0.2)...)
+	if got := New(o).Value(strengths, &Scratch{}); got != 9 {
+		t.Errorf("got %v, want 9", got)
+	}
+}
