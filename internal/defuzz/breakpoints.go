@@ -60,7 +60,7 @@ func (a *aggregate) addCrossings(s *stretch, g *group, p *span, crease fuzzy.Cre
 	for i, w := range slices.Backward(g.strengths) {
 		level := crease.Partner(w.value)
 		isCutAway := g.shrinks && crease.IsDiagonal() && g.implication.Apply(w.value, level) == 0
-		if isCutAway || a.isNegligible(g.gain*w.value*float64(rules), room) {
+		if isCutAway || a.isNegligible(g, g.gain*w.value*float64(rules), room) {
 			return
 		}
 		if rules -= w.count; g.least <= level && level <= g.most && calculus.OppositeSigns(p.Left-level, p.Right-level) {
@@ -85,7 +85,7 @@ func (g *group) startOrEndAt(p *span, x float64) {
 
 // isNegligible reports whether conclusions of so great a total degree need no
 // breakpoints, if they change only within a share of the range.
-func (a *aggregate) isNegligible(degree, width float64) bool {
+func (a *aggregate) isNegligible(g *group, degree, width float64) bool {
 	switch {
 	case a.jumps:
 		return false
@@ -93,6 +93,8 @@ func (a *aggregate) isNegligible(degree, width float64) bool {
 		return degree < fuzzy.Tie/100*a.height
 	case a.linear: // which nothing checks afterwards
 		return degree*width < a.precision*a.scale/10
+	case g.jumps: // whose steps can hide among the nodes
+		return degree*width < 4*a.precision*a.scale
 	}
 	return degree*width < 50*a.precision*a.scale
 }

@@ -317,6 +317,20 @@ func TestHundredsOfShrunkenTermsAgreeWithTheReference(t *testing.T) {
 	}
 }
 
+// Each rule adds a narrow box at a peak, which the nodes of a wider panel would miss.
+func TestFaintNilpotentRulesAgreeWithTheReference(t *testing.T) {
+	m := reference.Model{High: 10, Aggregation: "sum", Method: "centroid"}
+	for _, params := range [][]float64{{-0.0445, 2.7135, 1.9882}, {4.8183, 2.7628, 2.0729}, {9.6792, 2.869, 2.3257}} {
+		m.Terms = append(m.Terms, reference.Term{Kind: "bell", Params: params, Height: 1})
+	}
+	for term, strengths := range [][]float64{{1.8e-10, 1.0456e-6, 6.507e-5, 2.959e-4}, {1.218e-4}, {2.347e-7, 2.824e-5, 6.127e-3}} {
+		for _, w := range strengths {
+			m.Rules = append(m.Rules, reference.Rule{Term: term, Implication: "nilpotent", Strength: w})
+		}
+	}
+	checkModel(t, "boxes", m)
+}
+
 func TestABoundedSumIsCutOffWhereItBarelyPassesOne(t *testing.T) {
 	checkModel(t, "a faint rule on a full one", reference.Model{
 		Low: -1, High: 1, Aggregation: "bounded_sum", Method: "centroid",
