@@ -50,13 +50,20 @@ func (s *stretch) clipped() (count int) {
 	return count
 }
 
+// maySettle reports whether a part of a stretch may be so near to 1, or so narrow, that its area needs only its bounds.
+// Over a share of the range, a saturating sum changes by about that share of its headroom, or more.
+func (a *aggregate) maySettle(s *stretch, width float64) bool {
+	share := width * a.unit
+	return a.maySaturate && s.headroom*share*min(1, 16*share) <= a.precision*a.scale
+}
+
 // settle adds a stretch as one level part, if its bounds allow that.
 func (a *aggregate) settle(s *stretch) (done bool) {
-	if !a.maxima && !a.maySaturate {
+	if !a.maxima && !a.maySettle(s, s.hi-s.lo) {
 		return false
 	}
 	floor, ceiling := s.bounds(a.aggregation)
-	a.reached = max(a.reached, floor)
+	a.reached, s.headroom = max(a.reached, floor), 1-ceiling
 	level, done := a.levelFor(floor, ceiling, s.hi-s.lo, 3)
 	if done {
 		a.addLine(s.lo, level, s.hi, level)

@@ -53,7 +53,11 @@ func (g *group) join(n fuzzy.SNorm, sum, degree float64) float64 {
 		sum = n.Apply(sum, g.uncut.at(degree))
 	}
 	for i := len(g.strengths) - 1; i >= 0 && (sum < 1 || n == fuzzy.Sum); i-- {
-		sum = joinRepeated(n, sum, g.implied(g.strengths[i].value, degree), g.strengths[i].count)
+		implied := g.implied(g.strengths[i].value, degree)
+		if implied == 0 { // and so are the weaker ones
+			break
+		}
+		sum = joinRepeated(n, sum, implied, g.strengths[i].count)
 	}
 	return sum
 }

@@ -35,7 +35,7 @@ func (a *aggregate) addPanels(s *stretch, edges []float64, nodes, depth int) {
 		p := &panels[i]
 		p.Lo, p.Hi, p.Linear, p.rule, p.ceiling, p.saturated, p.decay = edges[i], edges[i+1], false, endsAndBounds, 1, 0, 1
 	}
-	if depth == 0 && !a.screened && (a.maySaturate || a.maxima && len(panels) > 8) {
+	if depth == 0 && !a.screened && (a.maySettle(s, (edges[len(panels)]-edges[0])/float64(len(panels))) || a.maxima && len(panels) > 8) {
 		a.settlePanels(s, panels)
 	}
 	a.chooseRules(s, panels, nodes)

@@ -4,9 +4,10 @@ import "github.com/fzl-lang/fzl/stdlib/fuzzy"
 
 // A stretch is the conclusions on a part of the range.
 type stretch struct {
-	lo, hi float64
-	base   float64 // the aggregate of those that are level here
-	groups []group // the others
+	lo, hi   float64
+	base     float64 // the aggregate of those that are level here
+	groups   []group // the others
+	headroom float64 // the aggregate is known to stay so far below 1
 }
 
 // at evaluates the aggregate of the stretch under n.
@@ -32,7 +33,7 @@ func (s *stretch) bounds(n fuzzy.SNorm) (floor, ceiling float64) {
 // narrow returns the part of a stretch from lo to hi. Its groups stay valid until
 // release takes them back.
 func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
-	s, start := stretch{lo: lo, hi: hi, base: from.base}, len(a.groups)
+	s, start := stretch{lo: lo, hi: hi, base: from.base, headroom: from.headroom}, len(a.groups)
 	slack := a.precision * a.scale / float64(a.count) // a conclusion that varies by less is as good as level
 	if a.jumps {
 		slack = 0

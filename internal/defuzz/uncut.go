@@ -1,6 +1,7 @@
 package defuzz
 
 import (
+	"math"
 	"sort"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
@@ -84,10 +85,9 @@ func (a *aggregate) interpolateUncut(g *group) {
 		g.conclude(implied, degrees, w.value, 1)
 		a.joinSamples(a.join, sum, implied, w.count)
 	}
-	allowed := 0x1p-53 * sum.last()
-	if a.complemented {
-		allowed = a.complementRounding() / 16 * sum.last()
-	} else if !a.maxima {
+	// Rounding changes each step of the sum, and each degree.
+	allowed := 0x1p-54 * (math.Sqrt(float64(len(all)-first))*sum.bottom() + (sum.top()-sum.bottom())*p.scale)
+	if !a.maxima {
 		allowed += a.precision * a.scale / 16
 	}
 	if !(rule.roughness(sum) <= allowed) {
