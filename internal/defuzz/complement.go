@@ -20,10 +20,18 @@ import (
 // nearlyFull is a degree above which one conclusion makes a peak of the aggregate, and not the edge of a plateau.
 const nearlyFull = 0.99
 
-// needsComplement reports whether a search for maxima does, once it has reached a first degree.
+// needsComplement reports whether a search for maxima should sample the complement, given the degree that it has reached.
 // A total strength of 5 is too little to add up to 1 without a conclusion that is nearly full.
 func (a *aggregate) needsComplement() bool {
 	return a.joinComplements != nil && a.reached > 0.999 && a.totalStrength > 5
+}
+
+// asSampled returns a degree as the trace samples it.
+func (a *aggregate) asSampled(degree float64) float64 {
+	if a.complemented {
+		return 1 - degree
+	}
+	return degree
 }
 
 // joinSamples is joinColumns on the samples of a trace, which may be complements. It overwrites degrees if so.
@@ -90,7 +98,8 @@ func (a *aggregate) dropBesidePlateau() {
 				return false
 			}
 			least, most := a.complementsOf(&p).extremes()
-			return most-least > 1e-5*p.Width()*a.unit*most+2*a.complementRounding()*most
+			const leastTilt = 1e-5 // over the range, of the complement; a part with less may yet be a plateau
+			return most-least > leastTilt*p.Width()*a.unit*most+2*a.complementRounding()*most
 		})
 	}
 }
@@ -134,6 +143,7 @@ func (a *aggregate) complementAt(s *stretch, x float64) float64 {
 	return a.complements[start]
 }
 
+// onePoint is the rule for a panel that has no width.
 var onePoint = &lobatto{nodes: []float64{0}}
 
 // isNearlyFull reports whether one conclusion that varies in the stretch is so at x.

@@ -41,8 +41,12 @@ func TestASumThatRoundsToOneIsLevelFromThatPlace(t *testing.T) {
 			degree := calculus.Bisect(0, 1, func(degree float64) bool { return logComplement(implication, strengths, degree) < math.Log(1e-14) })
 			first, last := 1+2*degree, 9-6*degree
 			for method, want := range map[fuzzy.Method]float64{fuzzy.SmallestOfMaxima: first, fuzzy.LargestOfMaxima: last, fuzzy.MeanOfMaxima: (first + last) / 2} {
-				if got := New(repeatedRules(triangle, count, implication, method)).Value(strengths, &Scratch{}); math.Abs(got-want) > 1e-5 {
+				d, s := New(repeatedRules(triangle, count, implication, method)), &Scratch{}
+				if got := d.Value(strengths, s); math.Abs(got-want) > 1e-5 {
 					t.Errorf("%v of %d rules under %v: got %v, want %v", method, count, implication, got, want)
+				}
+				if n := testing.AllocsPerRun(3, func() { d.Value(strengths, s) }); n != 0 {
+					t.Errorf("%v of %d rules under %v: %v allocations", method, count, implication, n)
 				}
 			}
 		}

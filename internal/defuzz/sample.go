@@ -64,11 +64,7 @@ func (a *aggregate) sample(s *stretch, panels []panel) []row {
 		p.frame[0], p.frame[1], count = p.Lo, p.Hi, count+len(p.rule.nodes)
 	}
 	a.values = slices.Grow(a.values, count)[:start+count]
-	if a.complemented {
-		kernel.Affine(a.values[start:], c.xs, 0, 1-s.base)
-	} else {
-		kernel.Affine(a.values[start:], c.xs, 0, s.base)
-	}
+	kernel.Affine(a.values[start:], c.xs, 0, a.asSampled(s.base))
 	rows := len(a.rows)
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -134,13 +130,12 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 			y[1], y[2] = minDegree(y[0], y[3]), maxDegree(y[0], y[3])
 		}
 	}
+	if a.complemented {
+		join = a.joinComplements
+	}
 	if g.uncut != nil {
 		g.uncut.evaluate(implied, degrees, a.columns.places[:len(xs)])
-		if g.uncut.complemented {
-			a.joinComplements(sum, sum, implied)
-		} else {
-			join(sum, sum, implied)
-		}
+		join(sum, sum, implied)
 	}
 	for _, w := range g.strengths {
 		if g.conclude(implied, degrees, w.value, g.gain); jumps {

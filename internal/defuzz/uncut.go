@@ -67,11 +67,11 @@ func (a *aggregate) interpolateUncut(g *group) {
 	if g.implication != fuzzy.Lukasiewicz || a.creased || a.aggregation == fuzzy.Sum || len(g.strengths) <= few || g.gain != 1 {
 		return
 	}
-	all, first := g.strengths, g.firstUncut()
-	if len(all)-first <= few {
+	const leastSpread = 1e-10 // or the rounding of a degree could take it far outside the nodes
+	all, first, half := g.strengths, g.firstUncut(), (g.most-g.least)/2
+	if len(all)-first <= few || half < leastSpread {
 		return
 	}
-	half := (g.most - g.least) / 2
 	p := interpolant{centre: g.least + half, scale: 1 / half, complemented: a.complemented}
 	rule, n := ruleWith(len(p.coefficients)), len(p.coefficients)
 	degrees, implied, sum := a.columns.degrees[:n], a.columns.implied[:n], samples(a.columns.xs[:n])
@@ -79,7 +79,7 @@ func (a *aggregate) interpolateUncut(g *group) {
 	if g.uncut != nil {
 		g.uncut.evaluate(sum, degrees, implied)
 	} else {
-		kernel.Affine(sum, degrees, 0, float64(bit(a.complemented)))
+		kernel.Affine(sum, degrees, 0, a.asSampled(0))
 	}
 	for _, w := range all[first : len(all)-1] {
 		g.conclude(implied, degrees, w.value, 1)
