@@ -134,7 +134,7 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		join = a.joinComplements
 	}
 	if g.uncut != nil {
-		g.uncut.evaluate(implied, degrees, a.columns.places[:len(xs)])
+		g.uncut.evaluate(implied, 0, degrees, a.columns.places[:len(xs)])
 		join(sum, sum, implied)
 	}
 	for _, w := range g.strengths {

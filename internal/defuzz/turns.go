@@ -33,6 +33,8 @@ func (a *aggregate) differentiate(p *slopedPart, least, most float64) {
 	p.rule.differentiate(p.slopes, p.shape)
 }
 
+func (p *slopedPart) endsHigher() bool { return p.shape.last() > p.shape.first() }
+
 // sign returns that of the aggregate's slope at a node, or 0 if it is in doubt.
 func (p *slopedPart) sign(node int) int {
 	return int(bit(p.slopes[node] > p.doubt)) - int(bit(p.slopes[node] < -p.doubt))
@@ -78,7 +80,7 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	case canCloseIn && (isPartlyNearOne || a.isTooRough(&p)):
 		a.closeIn(s, &p, depth)
 	case p.roughness > p.swing/1e4 && p.roughness > p.levelNoise: // a step, over which the polynomial would overshoot
-		a.addSlope(&p.Piece, p.Rise() > 0)
+		a.addSlope(&p.Piece, p.endsHigher())
 	default:
 		a.cutAtTurns(&p)
 	}
@@ -199,7 +201,7 @@ func (a *aggregate) cutAtTurns(p *slopedPart) {
 		}
 		last = i
 	}
-	a.addSlope(&rest, last >= 0 && slopes[last] > 0 || last < 0 && rest.Rise() > 0)
+	a.addSlope(&rest, last >= 0 && slopes[last] > 0 || last < 0 && p.endsHigher())
 }
 
 // sharpness returns how firmly some slopes fix the places where they are 0: the least

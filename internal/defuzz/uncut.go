@@ -67,27 +67,29 @@ func (a *aggregate) interpolateUncut(g *group) {
 	if g.implication != fuzzy.Lukasiewicz || a.creased || a.aggregation == fuzzy.Sum || len(g.strengths) <= few || g.gain != 1 {
 		return
 	}
-	const leastSpread = 1e-10 // or the rounding of a degree could take it far outside the nodes
-	all, first, half := g.strengths, g.firstUncut(), (g.most-g.least)/2
-	if len(all)-first <= few || half < leastSpread {
+	all, first := g.strengths, g.firstUncut()
+	if len(all)-first <= few {
 		return
 	}
-	p := interpolant{centre: g.least + half, scale: 1 / half, complemented: a.complemented}
+	half := max((g.most-g.least)/2, 1e-10) // or the rounding of a degree could take it far outside the nodes
+	p := interpolant{centre: calculus.Middle(g.least, g.most), scale: 1 / half, complemented: a.complemented}
 	rule, n := ruleWith(len(p.coefficients)), len(p.coefficients)
-	degrees, implied, sum := a.columns.degrees[:n], a.columns.implied[:n], samples(a.columns.xs[:n])
-	kernel.Affine(degrees, rule.nodes, half, p.centre)
+	// The nodes are kept as offsets from the centre. As degrees near 1 they would lose digits, and make the sum rough.
+	offsets, implied, sum := a.columns.degrees[:n], a.columns.implied[:n], samples(a.columns.xs[:n])
+	kernel.Affine(offsets, rule.nodes, half, 0)
 	if g.uncut != nil {
-		g.uncut.evaluate(sum, degrees, implied)
+		g.uncut.evaluate(sum, p.centre, offsets, implied)
 	} else {
-		kernel.Affine(sum, degrees, 0, a.asSampled(0))
+		kernel.Affine(sum, offsets, 0, a.asSampled(0))
 	}
 	for _, w := range all[first : len(all)-1] {
-		g.conclude(implied, degrees, w.value, 1)
+		kernel.Affine(implied, offsets, 1, g.implied(w.value, p.centre))
 		a.joinSamples(a.join, sum, implied, w.count)
 	}
-	// Rounding changes each step of the sum, and each degree.
-	allowed := 0x1p-54 * (math.Sqrt(float64(len(all)-first))*sum.bottom() + (sum.top()-sum.bottom())*p.scale)
-	if !a.maxima {
+	allowed := 0x1p-54 * math.Sqrt(float64(len(all)-first)) * sum.bottom() // which rounding alone gives
+	if a.complemented {
+		allowed = a.complementRounding() / 16 * sum.bottom()
+	} else if !a.maxima {
 		allowed += a.precision * a.scale / 16
 	}
 	if !(rule.roughness(sum) <= allowed) {
@@ -112,9 +114,9 @@ func (p *interpolant) at(degree float64) (sum float64) {
 	return calculus.Clamp(sum, 0, 1)
 }
 
-// evaluate sets dst to the polynomial at some degrees. It overwrites u.
-func (p *interpolant) evaluate(dst, degrees, u []float64) {
-	kernel.Affine(u, degrees, 1, -p.centre)
+// evaluate sets dst to the polynomial at the degrees origin + offsets. It overwrites u.
+func (p *interpolant) evaluate(dst []float64, origin float64, offsets, u []float64) {
+	kernel.Affine(u, offsets, 1, origin-p.centre)
 	kernel.Affine(u, u, p.scale, 0)
 	last := len(p.coefficients) - 1
 	kernel.Affine(dst, u, 0, p.coefficients[last])
