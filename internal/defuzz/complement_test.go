@@ -2,6 +2,7 @@ package defuzz
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
@@ -83,5 +84,19 @@ func TestAStepNearOneMakesAPeak(t *testing.T) {
 	strengths := append(evenStrengths(10, 0.91, 0.91), evenStrengths(10, 0.2, 0.2)...)
 	if got := New(o).Value(strengths, &Scratch{}); got != 9 {
 		t.Errorf("got %v, want 9", got)
+	}
+}
+
+// Faint rules cut the slopes beside the first peak into slivers, which are level but for rounding.
+func TestSliversBesideFullPeaksAreNoMaxima(t *testing.T) {
+	withFaint := func(least, most float64) []float64 {
+		return append(evenStrengths(40, 1, 1), evenStrengths(10, least, most)...)
+	}
+	strengths := slices.Concat(withFaint(1e-9, 1.001e-9), withFaint(0, 0), withFaint(0, 0))
+	shapes := []fuzzy.Shape{shape("triangle", -2, 1, 4), shape("triangle", 0.5, 3, 9), shape("triangle", 4, 8, 12)}
+	o := repeatedRules(shapes, 50, fuzzy.Lukasiewicz, fuzzy.MeanOfMaxima)
+	o.Aggregation = fuzzy.HamacherSum
+	if got := New(o).Value(strengths, &Scratch{}); math.Abs(got-4) > 1e-9 {
+		t.Errorf("got %v, want the mean of the peaks, 4", got)
 	}
 }

@@ -38,7 +38,7 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		case !a.mayBeHighest(p.Top()):
 		case math.Abs(p.Rise()) > 1e-4*p.Top():
 			a.addSlope(&p.Piece, p.Rise() > 0)
-		case !a.addByTrend(&p.Piece, true):
+		case !a.addByTrend(&p.Piece, true) && !a.carriesOn(&p.Piece):
 			a.pieces = append(a.pieces, p.Piece)
 		}
 	}
@@ -95,6 +95,21 @@ func (a *aggregate) addByTrend(p *fuzzy.Piece, mayBeLevel bool) bool {
 	default:
 		return false
 	}
+	return true
+}
+
+// carriesOn adds a piece that seems level to the slope before it, and reports whether it did. It does so
+// for a sliver near the top of a smooth sum, where conclusions cannot cancel but rounding hides a slope.
+func (a *aggregate) carriesOn(p *fuzzy.Piece) bool {
+	const widest = 1e-6
+	if len(a.pieces) == 0 || !a.saturatesSmoothly() || p.Top() < 1-fuzzy.Tie || p.Width()*a.unit > widest {
+		return false
+	}
+	before := a.pieces[len(a.pieces)-1]
+	if before.Hi != p.Lo || before.Linear {
+		return false
+	}
+	a.addSlope(p, before.Rise() > 0)
 	return true
 }
 

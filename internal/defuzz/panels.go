@@ -2,8 +2,6 @@ package defuzz
 
 import (
 	"slices"
-
-	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
 // A panel is the interval between two breakpoints, while it is being judged.
@@ -177,7 +175,7 @@ func (a *aggregate) interpolates(p *part, roughness float64) bool {
 // least and most, through their degrees and through their positions.
 func (a *aggregate) rounding(least, most, lo, hi float64) float64 {
 	noise := a.noise
-	if !a.creased && a.aggregation != fuzzy.Sum { // a smooth sum damps it near 1
+	if a.saturatesSmoothly() { // which damps it near 1
 		noise *= min(1, 2*(1-least))
 	}
 	return 1e-15*most + noise + (most-least)*grain(lo, hi)/(hi-lo)/8

@@ -76,7 +76,9 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	canCloseIn := p.Width()*a.unit > a.precision/100 && a.budget > 0
 	switch {
 	case p.swing <= 2*p.noise || depth == 0 && !a.complemented && p.swing <= calculus.Roundoff*most: // the slopes cancel
-		a.addLevel(p.Lo, p.Hi, most)
+		if !a.carriesOn(&p.Piece) {
+			a.addLevel(p.Lo, p.Hi, most)
+		}
 	case canCloseIn && (isPartlyNearOne || a.isTooRough(&p)):
 		a.closeIn(s, &p, depth)
 	case p.roughness > p.swing/1e4 && p.roughness > p.levelNoise: // a step, over which the polynomial would overshoot

@@ -64,7 +64,7 @@ type interpolant struct {
 // sum is a polynomial to within the precision. The strongest stays, since it says where the group lies.
 func (a *aggregate) interpolateUncut(g *group) {
 	const few = 24
-	if g.implication != fuzzy.Lukasiewicz || a.creased || a.aggregation == fuzzy.Sum || len(g.strengths) <= few || g.gain != 1 {
+	if g.implication != fuzzy.Lukasiewicz || !a.saturatesSmoothly() || len(g.strengths) <= few || g.gain != 1 {
 		return
 	}
 	all, first := g.strengths, g.firstUncut()
