@@ -282,12 +282,12 @@ func TestHamacherPairAgreesWithTheReference(t *testing.T) {
 }
 
 // Each count of the sweep changes on rising and on falling lines, and beside full rules, equal rules and faint ones.
-func TestClippedLinesUnderSumsAgreeWithTheReference(t *testing.T) {
+func TestLinesUnderSumsAgreeWithTheReference(t *testing.T) {
 	sums := []string{"sum", "bounded_sum", "drastic_sum", "probabilistic_sum", "einstein_sum", "hamacher_sum"}
-	for seed := range seeds(360) {
-		m, straight := withOperators(seed, 4+seed%17, []string{"min", "lukasiewicz", "nilpotent"}[seed/2%3], sums[seed/6%6], "centroid")
+	for seed := range seeds(480) {
+		m, straight := withOperators(seed, 4+seed%17, []string{"min", "lukasiewicz", "nilpotent", "product"}[seed/2%4], sums[seed/8%6], "centroid")
 		for i := 0; i < len(m.Rules); i += 2 {
-			m.Rules[i].Strength = []float64{1, 0.6, 0.6, 1e-9, 0.999, 0.3}[(seed/36+i)%6]
+			m.Rules[i].Strength = []float64{1, 0.6, 0.6, 1e-9, 0.999, 0.3}[(seed/48+i)%6]
 		}
 		if seed%5 == 0 {
 			m.Method = "bisector"

@@ -8,7 +8,7 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// sweepTable integrates straight terms under an implication that clips them, and a sum.
+// sweepTable integrates straight terms under a sum, and an implication that leaves them straight.
 //
 // It is a sweep line over the table's cells. Of the strengths that conclude a term, in ascending order,
 // the weakest are cut away, the next are level, and the rest follow the term. Two counts say which are
@@ -34,13 +34,14 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 	implication, sum := d.terms()[0].implication, d.output.Aggregation
 	_, smooth := hamacherFamily[sum]
 	if !smooth && !slices.Contains([]fuzzy.SNorm{fuzzy.Sum, fuzzy.BoundedSum, fuzzy.DrasticSum}, sum) ||
-		!slices.Contains([]fuzzy.TNorm{fuzzy.Min, fuzzy.Lukasiewicz, fuzzy.Nilpotent}, implication) ||
+		!slices.Contains([]fuzzy.TNorm{fuzzy.Min, fuzzy.Product, fuzzy.Lukasiewicz, fuzzy.Nilpotent}, implication) || smooth && implication == fuzzy.Product ||
 		!d.impliesOnly(implication) || !d.isStraight() || greatestOverlap(d.terms()) > mostCurves {
 		return nil
 	}
 	t := &sweepTable{
 		Defuzzifier: d, cells: d.tabulate(1, 1), implication: implication, smooth: smooth,
-		clips: implication != fuzzy.Lukasiewicz, shrinks: implication != fuzzy.Min, faintest: 0x1p-40, mostRules: len(d.termOf),
+		clips: implication == fuzzy.Min || implication == fuzzy.Nilpotent, shrinks: implication.HasZeroDivisors(),
+		faintest: 0x1p-40, mostRules: len(d.termOf),
 	}
 	// The complement of a weak rule keeps few of its digits, and DrasticSum magnifies the loss.
 	if t.shrinks && sum == fuzzy.DrasticSum {
@@ -268,6 +269,11 @@ func (s *sweep) panelMoments(from, to float64) calculus.Moments {
 	sum, count := line{}, 0
 	for i := range s.arcs {
 		a := &s.arcs[i]
+		if s.implication == fuzzy.Product {
+			total := a.totals[len(a.strengths)]
+			sum, count = line{sum.left + total*a.left, sum.right + total*a.right}, count+len(a.strengths) // over the whole cell
+			continue
+		}
 		// A conclusion is its strength, or the term, or under Łukasiewicz's implication its strength less what the term lacks of 1.
 		shape, end, following := line{a.left - 1, a.right - 1}, len(a.strengths), len(a.strengths)-a.cut
 		if count += following; s.clips {
