@@ -128,8 +128,13 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	excess := room[:len(complements)]
 	kernel.Affine(excess, complements, 1/calculus.Roundoff, 0x1p-1000)
 	kernel.Log(excess, excess)
+	for i := range len(excess) - 1 { // the search for an edge passes over the gaps that lead up to a peak
+		if inner := i + int(bit(excess[i+1] < 0)); excess[i] < 0 != (excess[i+1] < 0) && s.isNearlyFull(p.position(p.rule.nodes[inner])) {
+			p.saturated |= between(max(i-1, 0), min(i+2, len(excess)-1))
+		}
+	}
 	a.addCreases(p, excess, func(x float64) float64 { return math.Log(a.complementAt(s, x)/calculus.Roundoff + 0x1p-1000) }, tolerance)
-	if a.edges = a.edges[:start+len(slices.DeleteFunc(a.edges[start:], s.isNearlyFull))]; len(a.edges) > start {
+	if len(a.edges) > start {
 		return splitAtCreases
 	}
 	return accept
