@@ -51,29 +51,34 @@ func (a *aggregate) keepComplements(start int) {
 
 func (a *aggregate) complementsOf(p *part) samples { return a.complements[p.first:p.end()] }
 
-// complementRounding returns the share of a complement that rounding may have changed. It loses
-// digits to each conclusion, and most to one that is near 1 itself.
-func (a *aggregate) complementRounding() float64 {
-	return (1e-15 + 1e-16*float64(a.count)) / max(1-a.height, 1e-4)
+// complementRounding returns the share of a complement that rounding may have changed, given the highest
+// conclusion. It loses digits to each one, and most to one that is near 1 itself.
+func (a *aggregate) complementRounding(highest float64) float64 {
+	return (1e-15 + 1e-16*float64(a.count)) / (1 - min(highest, belowOne))
 }
 
 // shapeByComplements takes a part's shape from its complements, and keeps it in room. Their logarithm is much
 // the smoother, since it is about a sum over the rules, except where one conclusion comes near 1.
-func (a *aggregate) shapeByComplements(p *slopedPart, room samples) {
+func (a *aggregate) shapeByComplements(s *stretch, p *slopedPart, room samples) {
 	complements := a.complementsOf(p.part)
 	least, most := complements.extremes()
 	p.shape, p.swing, p.roughness = room, most-least, p.rule.roughness(complements)
+	highest := a.height
+	if highest > nearlyFull {
+		highest = s.highestAt(p.position(p.rule.nodes[slices.Index(complements, most)]))
+	}
+	noise := a.complementRounding(highest) * most
 	if most > 2*least && least > 0x1p-1000 {
 		kernel.Affine(room, complements, 1/most, 0)
 		kernel.Log(room, room)
 		kernel.Affine(room, room, -most, 0)
 		if swing, roughness := most*math.Log(most/least), p.rule.roughness(room); roughness/swing < p.roughness/p.swing {
-			p.swing, p.roughness, p.levelNoise = swing, roughness, a.complementRounding()*most
+			p.swing, p.roughness, p.levelNoise = swing, roughness, noise
 			return
 		}
 	}
 	kernel.Affine(room, complements, -1, most)
-	p.levelNoise = min(p.levelNoise, a.complementRounding()*most)
+	p.levelNoise = min(p.levelNoise, noise)
 }
 
 // dropBesidePlateau removes the parts that cannot change the result, if there is a plateau at 1. An outermost
@@ -99,7 +104,7 @@ func (a *aggregate) dropBesidePlateau() {
 			}
 			least, most := a.complementsOf(&p).extremes()
 			const leastTilt = 1e-5 // over the range, of the complement; a part with less may yet be a plateau
-			return most-least > leastTilt*p.Width()*a.unit*most+2*a.complementRounding()*most
+			return most-least > leastTilt*p.Width()*a.unit*most+2*a.complementRounding(nearlyFull)*most
 		})
 	}
 }
@@ -129,7 +134,7 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	kernel.Affine(excess, complements, 1/calculus.Roundoff, 0x1p-1000)
 	kernel.Log(excess, excess)
 	for i := range len(excess) - 1 { // the search for an edge passes over the gaps that lead up to a peak
-		if inner := i + int(bit(excess[i+1] < 0)); excess[i] < 0 != (excess[i+1] < 0) && s.isNearlyFull(p.position(p.rule.nodes[inner])) {
+		if inner := i + int(bit(excess[i+1] < 0)); excess[i] < 0 != (excess[i+1] < 0) && s.highestAt(p.position(p.rule.nodes[inner])) > nearlyFull {
 			p.saturated |= between(max(i-1, 0), min(i+2, len(excess)-1))
 		}
 	}
@@ -151,7 +156,11 @@ func (a *aggregate) complementAt(s *stretch, x float64) float64 {
 // onePoint is the rule for a panel that has no width.
 var onePoint = &lobatto{nodes: []float64{0}}
 
-// isNearlyFull reports whether one conclusion that varies in the stretch is so at x.
-func (s *stretch) isNearlyFull(x float64) bool {
-	return slices.ContainsFunc(s.groups, func(g group) bool { return g.implied(g.strongest(), g.shape.At(x)) > nearlyFull })
+// highestAt returns the degree at x of the highest conclusion that varies in the stretch.
+func (s *stretch) highestAt(x float64) (highest float64) {
+	for i := range s.groups {
+		g := &s.groups[i]
+		highest = maxDegree(highest, g.implied(g.strongest(), g.shape.At(x)))
+	}
+	return highest
 }

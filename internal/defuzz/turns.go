@@ -21,12 +21,12 @@ type slopedPart struct {
 }
 
 // differentiate fills in a sloped part, whose samples lie between two degrees. It uses the top of a.slopes.
-func (a *aggregate) differentiate(p *slopedPart, least, most float64) {
+func (a *aggregate) differentiate(s *stretch, p *slopedPart, least, most float64) {
 	n, start := len(p.y), len(a.slopes)
 	a.slopes = slices.Grow(a.slopes, 2*n)[:start+2*n]
 	p.slopes, p.shape, p.swing, p.roughness, p.levelNoise = a.slopes[start:][:n], p.y, most-least, p.part.roughness, a.rounding(most, most, p.Lo, p.Hi)
 	if a.complemented {
-		a.shapeByComplements(p, a.slopes[start+n:])
+		a.shapeByComplements(s, p, a.slopes[start+n:])
 	}
 	p.noise = p.levelNoise + p.swing*grain(p.Lo, p.Hi)/p.Width()/8
 	p.doubt = 16 * (p.roughness + p.noise) * float64(n*n)
@@ -63,7 +63,7 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	}
 	p := slopedPart{part: whole, y: y}
 	defer func(length int) { a.slopes = a.slopes[:length] }(len(a.slopes))
-	a.differentiate(&p, least, most)
+	a.differentiate(s, &p, least, most)
 
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
 	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum && (!a.complemented || a.height > nearlyOne)
@@ -72,7 +72,7 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	if (depth == 0 && !p.surelyTurns(tilt) || nearsOne && least > nearlyOne) && a.addByTrend(&p.Piece, depth == 0 && !sags) {
 		return
 	}
-	isPartlyNearOne := nearsOne && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
+	isPartlyNearOne := nearsOne && !a.complemented && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
 	canCloseIn := p.Width()*a.unit > a.precision/100 && a.budget > 0
 	switch {
 	case p.swing <= 2*p.noise || depth == 0 && !a.complemented && p.swing <= calculus.Roundoff*most: // the slopes cancel

@@ -88,7 +88,7 @@ func (a *aggregate) interpolateUncut(g *group) {
 	}
 	allowed := 0x1p-54 * math.Sqrt(float64(len(all)-first)) * sum.bottom() // which rounding alone gives
 	if a.complemented {
-		allowed = a.complementRounding() / 16 * sum.bottom()
+		allowed = a.complementRounding(min(g.implied(g.strongest(), g.most), nearlyFull)) / 16 * sum.bottom()
 	} else if !a.maxima {
 		allowed += a.precision * a.scale / 16
 	}
