@@ -61,15 +61,17 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	if a.reached = max(a.reached, most); !a.mayBeHighest(most + (most-least)/8 + 16*whole.roughness) {
 		return
 	}
-	p := slopedPart{part: whole, y: y}
-	defer func(length int) { a.slopes = a.slopes[:length] }(len(a.slopes))
-	a.differentiate(s, &p, least, most)
-
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
 	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum && (!a.complemented || a.height > nearlyOne)
-	tilt := float64(100+a.count) * fuzzy.Tie * most // that conclusions too low to count can give
-	sags := y.middle() < p.Bottom()-tilt-p.noise    // as between two full peaks
-	if (depth == 0 && !p.surelyTurns(tilt) || nearsOne && least > nearlyOne) && a.addByTrend(&p.Piece, depth == 0 && !sags) {
+	tilt := float64(100+a.count) * fuzzy.Tie * most                                      // that conclusions too low to count can give
+	sags := y.middle() < whole.Bottom()-tilt-a.rounding(least, most, whole.Lo, whole.Hi) // as between two full peaks
+	isNearlyLevel := depth == 0 && most-least < tilt/16 || nearsOne && least > nearlyOne
+	if isNearlyLevel && a.addByTrend(&whole.Piece, depth == 0 && !sags) {
+		return
+	}
+	p := slopedPart{part: whole, y: y}
+	defer func(length int) { a.slopes = a.slopes[:length] }(len(a.slopes))
+	if a.differentiate(s, &p, least, most); !isNearlyLevel && depth == 0 && !p.surelyTurns(tilt) && a.addByTrend(&p.Piece, !sags) {
 		return
 	}
 	isPartlyNearOne := nearsOne && !a.complemented && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
