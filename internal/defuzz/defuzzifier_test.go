@@ -334,3 +334,15 @@ func TestEnvelopesDoNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+// The first term is 0 at 0.523, and within 1e-9 of 1 from 2.38 on. The second adds up to 1 with it from 4.7 on.
+func TestTheFootOfACurveThatRoundsToOneIsNoMaximum(t *testing.T) {
+	shapes := []fuzzy.Shape{fuzzy.Complement(shape("gaussian", 0.523, 0.289)), shape("gaussian", 7.486, 0.191)}
+	for _, sum := range []fuzzy.SNorm{fuzzy.NilpotentMax, fuzzy.BoundedSum} {
+		o := outputOf(shapes, fuzzy.Min, sum, fuzzy.SmallestOfMaxima)
+		o.Low, o.High = 0, 10
+		if got := Once(o, []float64{1, 1}); got < 2.38 || got > 7.486 {
+			t.Errorf("%v: got %v, where the aggregate is not 1", sum, got)
+		}
+	}
+}

@@ -67,13 +67,17 @@ func (a *aggregate) keepSaturated(s *stretch, p *panel, edges []float64) (done b
 	if a.aggregation == fuzzy.Max || a.reached < 1 && p.saturated == 0 {
 		return false
 	}
+	// A curve can round to 1 without a crease, so the middle of a part does not speak for the panel's own ends.
+	isBelowOne := func(end, inner float64) bool {
+		return (end == p.Lo || end == p.Hi) && s.at(a.aggregation, end+(inner-end)*1e-7) < 1
+	}
 	parts, total := len(a.parts), a.total
 	for i, hi := range edges[1:] {
-		lo, degree := edges[i], 1.0
-		if !p.isSaturated(lo, hi) {
+		lo, degree, isSure := edges[i], 1.0, p.isSaturated(edges[i], hi)
+		if !isSure {
 			degree = s.at(a.aggregation, calculus.Middle(lo, hi))
 		}
-		if degree >= 1 {
+		if isSure || degree >= 1 && !isBelowOne(lo, hi) && !isBelowOne(hi, lo) {
 			a.addLine(lo, 1, hi, 1)
 		} else if degree > 1-1e-6 { // which may tie
 			a.parts, a.total = a.parts[:parts], total

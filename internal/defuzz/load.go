@@ -43,7 +43,7 @@ func (a *aggregate) reset(d *Defuzzifier) {
 		a.divisor = d.commonDivisor()
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)
-	if dual, ok := n.Dual(); ok && !a.creased && n != fuzzy.HamacherSum { // which comes near 1 only as one conclusion does
+	if dual, ok := n.Dual(); ok && a.saturatesSmoothly() && n != fuzzy.HamacherSum { // which comes near 1 only as one conclusion does
 		a.joinComplements = degree.And(dual)
 	}
 	for _, term := range d.termOf {
@@ -54,8 +54,8 @@ func (a *aggregate) reset(d *Defuzzifier) {
 	}
 }
 
-// saturatesSmoothly reports whether the aggregation comes near 1 without a crease, as the probabilistic sum does.
-func (a *aggregate) saturatesSmoothly() bool { return !a.creased && a.aggregation != fuzzy.Sum }
+// saturatesSmoothly reports whether the aggregation comes near 1 without a crease or a jump, as the probabilistic sum does.
+func (a *aggregate) saturatesSmoothly() bool { return !a.creased && !a.jumps && a.aggregation != fuzzy.Sum }
 
 // load takes the strengths of the slots, and multiplies their conclusions by
 // lift. It fails if a strength or a concluded degree is NaN.

@@ -183,6 +183,17 @@ func TestExtremeMaximaOfSaturatedAggregatesAgreeWithTheReference(t *testing.T) {
 	}
 }
 
+// The sum jumps to 1, so it must not be taken for a smooth one that comes near 1.
+func TestMaximaOfStrongRulesUnderDrasticSumAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(30) {
+		m, _ := withOperators(seed, 12, []string{"min", "product"}[seed/2%2], "drastic_sum", []string{"mom", "som", "lom"}[seed%3])
+		for i := range m.Rules {
+			m.Rules[i].Strength = 0.5 + 0.04*float64((seed+5*i)%12)
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
+	}
+}
+
 // Full and round strengths make sums that just touch 1, and maxima that tie.
 func TestRoundStrengthsAgreeWithTheReference(t *testing.T) {
 	for seed := range seeds(40) {
