@@ -15,7 +15,8 @@
 //   - a centroid of curves under Nilpotent implication and Max (levels_nilpotent.go)
 //   - a centroid of straight terms under a smooth implication and a smooth sum, or of
 //     curves under the Hamacher pair (nodes.go)
-//   - a centroid of straight terms under an implication that clips them, and any sum (sweep.go)
+//   - a centroid of straight terms under an implication that clips them and any sum, or under Product
+//     and a sum that is cut off (sweep.go)
 //   - most of the way to a bisector, from most of those tables (slabs.go)
 //   - maxima under Max (highest.go)
 //   - samples, and terms without width (points.go)
