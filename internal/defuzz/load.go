@@ -55,7 +55,9 @@ func (a *aggregate) reset(d *Defuzzifier) {
 }
 
 // saturatesSmoothly reports whether the aggregation comes near 1 without a crease or a jump, as the probabilistic sum does.
-func (a *aggregate) saturatesSmoothly() bool { return !a.creased && !a.jumps && a.aggregation != fuzzy.Sum }
+func (a *aggregate) saturatesSmoothly() bool {
+	return !a.creased && !a.jumps && a.aggregation != fuzzy.Sum
+}
 
 // load takes the strengths of the slots, and multiplies their conclusions by
 // lift. It fails if a strength or a concluded degree is NaN.
