@@ -34,10 +34,17 @@ func (a *aggregate) asSampled(degree float64) float64 {
 	return degree
 }
 
-// joinSamples is joinColumns on the samples of a trace, which may be complements. It overwrites degrees if so.
+// sampledJoin returns what joins the samples of the trace, given what joins degrees.
+func (a *aggregate) sampledJoin(join degree.Binary) degree.Binary {
+	if a.complemented {
+		return a.joinComplements
+	}
+	return join
+}
+
+// joinSamples is joinColumns into the samples of the trace, with their join. It overwrites degrees if those are complements.
 func (a *aggregate) joinSamples(join degree.Binary, sum, degrees []float64, count int) {
 	if a.complemented {
-		join = a.joinComplements
 		kernel.Affine(degrees, degrees, -1, 1)
 	}
 	joinColumns(join, sum, degrees, count)
@@ -57,12 +64,12 @@ func (a *aggregate) complementRounding(highest float64) float64 {
 	return (1e-15 + 1e-16*float64(a.count)) / (1 - min(highest, belowOne))
 }
 
-// shapeByComplements takes a part's shape from its complements, and keeps it in room. Their logarithm is much
+// rescaleByComplements takes a part's rescaled samples from its complements, and keeps them in room. Their logarithm is much
 // the smoother, since it is about a sum over the rules, except where one conclusion comes near 1.
-func (a *aggregate) shapeByComplements(s *stretch, p *slopedPart, room samples) {
+func (a *aggregate) rescaleByComplements(s *stretch, p *slopedPart, room samples) {
 	complements := a.complementsOf(p.part)
 	least, most := complements.extremes()
-	p.shape, p.swing, p.roughness = room, most-least, p.rule.roughness(complements)
+	p.rescaled, p.swing, p.roughness = room, most-least, p.rule.roughness(complements)
 	highest := a.height
 	if highest > nearlyFull {
 		highest = s.highestAt(p.position(p.rule.nodes[slices.Index(complements, most)]))
@@ -91,13 +98,7 @@ func (a *aggregate) dropBesidePlateau() {
 		rises, falls := a.trend(&p.Piece)
 		return !rises && !falls
 	})
-	switch {
-	case first < 0:
-	case a.output.Method == fuzzy.SmallestOfMaxima:
-		a.parts = a.parts[:first+1]
-	case a.output.Method == fuzzy.LargestOfMaxima:
-		a.parts = slices.Delete(a.parts, 0, first)
-	case a.output.Method == fuzzy.MeanOfMaxima:
+	if a.parts = upToPlateau(a.output.Method, a.parts, first); first >= 0 && a.output.Method == fuzzy.MeanOfMaxima {
 		a.parts = slices.DeleteFunc(a.parts, func(p part) bool {
 			if p.Linear {
 				return false

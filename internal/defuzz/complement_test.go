@@ -78,7 +78,7 @@ func TestPeaksNearOneAreFoundBetweenTheirSlopes(t *testing.T) {
 	}
 }
 
-// The ramp's rules rise throughout. The rectangle's end at 9, where their sum is 1e-11 below 1, and then 1e-10.
+// The ramp's rules rise throughout. Those of the rectangle end at 9, where the sum drops a little and still ties with 1.
 func TestAStepNearOneMakesAPeak(t *testing.T) {
 	o := repeatedRules([]fuzzy.Shape{shape("ramp", -90, 10), shape("rectangle", 2, 9)}, 10, fuzzy.Product, fuzzy.SmallestOfMaxima)
 	strengths := append(evenStrengths(10, 0.91, 0.91), evenStrengths(10, 0.2, 0.2)...)

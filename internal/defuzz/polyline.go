@@ -1,8 +1,6 @@
 package defuzz
 
 import (
-	"sort"
-
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
@@ -111,7 +109,7 @@ func (g *group) line(lo, hi float64) (sum line, count int) {
 	sum, count = line{float64(g.copies) * left, float64(g.copies) * right}, g.copies
 	concluding := g.strengths
 	if g.shrinks {
-		concluding = concluding[sort.Search(len(concluding), func(i int) bool { return g.implication.Apply(concluding[i].value, middle) > 0 }):]
+		concluding = concluding[g.firstUncut(middle):]
 	}
 	for _, w := range concluding {
 		l := line{minDegree(left, w.value), minDegree(right, w.value)}

@@ -130,9 +130,7 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 			y[1], y[2] = minDegree(y[0], y[3]), maxDegree(y[0], y[3])
 		}
 	}
-	if a.complemented {
-		join = a.joinComplements
-	}
+	join = a.sampledJoin(join)
 	if g.uncut != nil {
 		g.uncut.evaluate(implied, 0, degrees, a.columns.places[:len(xs)])
 		join(sum, sum, implied)

@@ -74,14 +74,19 @@ func (a *aggregate) screen() {
 			}
 		}
 	}
-	// An outermost maximum cannot lie behind a saturated window.
-	isSaturated := func(w window) bool { return w.saturated }
-	switch first := slices.IndexFunc(a.windows, isSaturated); {
-	case first >= 0 && a.output.Method == fuzzy.SmallestOfMaxima:
-		a.windows = a.windows[:first+1]
-	case first >= 0 && a.output.Method == fuzzy.LargestOfMaxima:
-		a.windows = slices.Delete(a.windows, 0, first)
+	a.windows = upToPlateau(a.output.Method, a.windows, slices.IndexFunc(a.windows, func(w window) bool { return w.saturated }))
+}
+
+// upToPlateau drops from a list, in order along the range, what lies behind a plateau at 1 and so cannot
+// hold an outermost maximum. The plateau's place in the list is -1 if there is none.
+func upToPlateau[T any](method fuzzy.Method, all []T, plateau int) []T {
+	switch {
+	case plateau >= 0 && method == fuzzy.SmallestOfMaxima:
+		return all[:plateau+1]
+	case plateau >= 0 && method == fuzzy.LargestOfMaxima:
+		return slices.Delete(all, 0, plateau)
 	}
+	return all
 }
 
 // boundAggregate returns the floor and the ceiling of the aggregate in each cell.

@@ -6,7 +6,7 @@ import (
 )
 
 // A sorter sorts numbers by their bits, with few branches that depend on them. The lists here are
-// in no order that a processor could predict, and it takes a half to a fifth of the time of slices.Sort.
+// in no order that a processor could predict. On dozens or more it takes under half the time of slices.Sort.
 type sorter struct {
 	keys   []int64
 	counts []int32

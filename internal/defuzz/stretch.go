@@ -63,7 +63,9 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 			a.mergeUncut(g, &s)
 		}
 		if len(g.strengths) == 0 && g.copies == 0 {
-			s.base = g.join(a.aggregation, s.base, g.least) // an interpolant is level if the strongest is
+			if g.uncut != nil { // which is level if the strongest is
+				s.base = a.aggregation.Apply(s.base, g.uncut.at(g.least))
+			}
 			a.release(len(a.groups) - 1)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 type slopedPart struct {
 	*part
 	y, slopes  samples
-	shape      samples // rises and falls with y, and at least as steeply
+	rescaled   samples // rise and fall with y, and at least as steeply
 	swing      float64 // from the least of those to the greatest
-	roughness  float64 // of the shape
-	noise      float64 // the roughness that rounding alone gives it
+	roughness  float64 // of those too
+	noise      float64 // the roughness that rounding alone gives them
 	levelNoise float64 // the part of that which is not from the positions
 	doubt      float64 // the sign of a lesser slope means nothing
 }
@@ -24,16 +24,16 @@ type slopedPart struct {
 func (a *aggregate) differentiate(s *stretch, p *slopedPart, least, most float64) {
 	n, start := len(p.y), len(a.slopes)
 	a.slopes = slices.Grow(a.slopes, 2*n)[:start+2*n]
-	p.slopes, p.shape, p.swing, p.roughness, p.levelNoise = a.slopes[start:][:n], p.y, most-least, p.part.roughness, a.rounding(most, most, p.Lo, p.Hi)
+	p.slopes, p.rescaled, p.swing, p.roughness, p.levelNoise = a.slopes[start:][:n], p.y, most-least, p.part.roughness, a.rounding(most, most, p.Lo, p.Hi)
 	if a.complemented {
-		a.shapeByComplements(s, p, a.slopes[start+n:])
+		a.rescaleByComplements(s, p, a.slopes[start+n:])
 	}
 	p.noise = p.levelNoise + p.swing*grain(p.Lo, p.Hi)/p.Width()/8
 	p.doubt = 16 * (p.roughness + p.noise) * float64(n*n)
-	p.rule.differentiate(p.slopes, p.shape)
+	p.rule.differentiate(p.slopes, p.rescaled)
 }
 
-func (p *slopedPart) endsHigher() bool { return p.shape.last() > p.shape.first() }
+func (p *slopedPart) endsHigher() bool { return p.rescaled.last() > p.rescaled.first() }
 
 // sign returns that of the aggregate's slope at a node, or 0 if it is in doubt.
 func (p *slopedPart) sign(node int) int {
@@ -97,7 +97,7 @@ func (a *aggregate) isTooRough(p *slopedPart) bool {
 	if p.roughness*p.Width()*a.unit <= a.precision/1000*sharpness(p.slopes) {
 		return false
 	}
-	isBent := math.Abs(p.shape.middle()-(p.shape.first()+p.shape.last())/2) > p.swing/8 && p.Width() > 1e3*grain(p.Lo, p.Hi)
+	isBent := math.Abs(p.rescaled.middle()-(p.rescaled.first()+p.rescaled.last())/2) > p.swing/8 && p.Width() > 1e3*grain(p.Lo, p.Hi)
 	return p.roughness > p.noise || isBent && p.noise > 2*p.levelNoise
 }
 
@@ -158,7 +158,7 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 			// Roughness at one end of straight terms is a pole there, which halving would near too slowly.
 			cut := calculus.Middle(run.Lo, run.Hi)
 			if a.straight && depth > 0 {
-				_, _, tail := p.rule.sums(p.shape)
+				_, _, tail := p.rule.sums(p.rescaled)
 				cut += 0.4 * float64(tail.side()) * run.Width()
 			}
 			a.resample(from, run.Lo, cut, depth)

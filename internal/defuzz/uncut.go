@@ -15,9 +15,9 @@ import (
 // them all. That is a level, their mean, or else a polynomial in the term's degree, as for the far field of
 // a multipole method. Each half of the stretch inherits it, and adds the rules that are uncut only there.
 
-// firstUncut returns the place of the weakest strength whose conclusion is above 0 throughout the stretch.
-func (g *group) firstUncut() int {
-	return sort.Search(len(g.strengths), func(i int) bool { return g.implication.Apply(g.strengths[i].value, g.least) > 0 })
+// firstUncut returns the place of the weakest strength whose conclusion from a degree is above 0.
+func (g *group) firstUncut(degree float64) int {
+	return sort.Search(len(g.strengths), func(i int) bool { return g.implication.Apply(g.strengths[i].value, degree) > 0 })
 }
 
 // mergeUncut simplifies the strengths that an implication with zero divisors does not cut to 0 in a stretch.
@@ -30,7 +30,7 @@ func (a *aggregate) mergeUncut(g *group, s *stretch) {
 		return
 	}
 	all := g.strengths
-	first, end := g.firstUncut(), len(all)
+	first, end := g.firstUncut(g.least), len(all)
 	if !isLinear {
 		end = sort.Search(len(all), func(i int) bool { return all[i].value > g.least })
 	}
@@ -67,7 +67,7 @@ func (a *aggregate) interpolateUncut(g *group) {
 	if g.implication != fuzzy.Lukasiewicz || !a.saturatesSmoothly() || len(g.strengths) <= few || g.gain != 1 {
 		return
 	}
-	all, first := g.strengths, g.firstUncut()
+	all, first := g.strengths, g.firstUncut(g.least)
 	if len(all)-first <= few {
 		return
 	}
@@ -84,7 +84,7 @@ func (a *aggregate) interpolateUncut(g *group) {
 	}
 	for _, w := range all[first : len(all)-1] {
 		kernel.Affine(implied, offsets, 1, g.implied(w.value, p.centre))
-		a.joinSamples(a.join, sum, implied, w.count)
+		a.joinSamples(a.sampledJoin(a.join), sum, implied, w.count)
 	}
 	allowed := 0x1p-54 * math.Sqrt(float64(len(all)-first)) * sum.bottom() // which rounding alone gives
 	if a.complemented {
