@@ -36,7 +36,10 @@ func (g *group) implied(w, degree float64) float64 {
 	default:
 		degree = g.implication.Apply(w, degree)
 	}
-	return maxDegree(g.gain*degree, g.floor)
+	if degree *= g.gain; degree < g.floor && g.keepsTails(w) {
+		return g.floor
+	}
+	return degree
 }
 
 func (g *group) strongest() float64 {

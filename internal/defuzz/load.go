@@ -110,7 +110,7 @@ func (a *aggregate) addTerm(t *term, strengths []float64, lift float64) {
 	strongest := strengths[len(strengths)-1]
 	before, gain := t.splitLift(strongest, lift)
 	g := group{term: t, spans: t.spans, gain: gain}
-	if a.aggregation == fuzzy.DrasticSum && !t.shrinks {
+	if a.aggregation == fuzzy.DrasticSum && t.keepsTails(strongest) {
 		g.floor = plainFloor
 	}
 	height := g.implied(strongest*before, t.bulk)

@@ -514,3 +514,24 @@ func TestFaintHumpAboveOneAgreesWithTheReference(t *testing.T) {
 	}
 	checkModel(t, "hump", m)
 }
+
+// A full rule concludes its whole term under any implication, and so its tails saturate a drastic sum.
+func TestTailsOfFullRulesSaturateADrasticSum(t *testing.T) {
+	for _, implication := range []string{"lukasiewicz", "nilpotent", "drastic"} {
+		for method, want := range map[string]float64{"som": 0, "lom": 10, "mom": 5, "centroid": 5, "bisector": 5} {
+			m := reference.Model{
+				High: 10, Aggregation: "drastic_sum", Method: method,
+				Terms: []reference.Term{{Kind: "gaussian", Params: []float64{3, 0.05}, Height: 1}, {Kind: "gaussian", Params: []float64{4, 0.1}, Height: 1}},
+				Rules: []reference.Rule{{Term: 0, Strength: 1}, {Term: 0, Strength: 0.4}, {Term: 1, Strength: 1}},
+			}
+			for i := range m.Rules {
+				m.Rules[i].Implication = implication
+			}
+			if o, strengths := outputFor(t, m); math.Abs(New(o).Value(strengths, &Scratch{})-want) > 1e-9 {
+				t.Errorf("%s under %s: got %v, want %v", method, implication, New(o).Value(strengths, &Scratch{}), want)
+			}
+			m.Rules[2].Strength = 0.7
+			checkModel(t, "with one full rule", m)
+		}
+	}
+}

@@ -139,7 +139,7 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		if g.conclude(implied, degrees, w.value, g.gain); jumps {
 			g.mendEnds(implied, degrees, w.value, panels)
 		}
-		if g.floor > 0 {
+		if g.floor > 0 && g.keepsTails(w.value) {
 			g.raiseToFloor(implied, xs)
 		}
 		a.joinSamples(join, sum, implied, w.count)

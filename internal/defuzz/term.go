@@ -190,6 +190,9 @@ func (t *term) spanAt(x float64) *span {
 // implication with zero divisors, nor under Hamacher's, which makes a step at a foot.
 func (t *term) staysSmooth() bool { return !t.shrinks && t.implication != fuzzy.Hamacher }
 
+// keepsTails reports whether a strength concludes something from every degree above 0.
+func (t *term) keepsTails(w float64) bool { return !t.shrinks || w == 1 }
+
 // needsCore reports whether a strength concludes nothing below the degree 1.
 func (t *term) needsCore(w float64) bool { return t.shrinks && t.implication.Apply(w, belowOne) == 0 }
 
