@@ -150,3 +150,42 @@ func TestCOfRuleTablesAndSets(t *testing.T) {
 	b.check()
 	b.checkOnAVR()
 }
+
+// TestCOfManyStrongRules brings smooth sums so near to 1 that only their odds show a slope.
+func TestCOfManyStrongRules(t *testing.T) {
+	t.Parallel()
+	b := newCBatch(t)
+	for i := range 9 {
+		terms := []string{"a = triangle(-1, 2, 6), b = triangle(1, 5.5, 9), c = trapezoid(4, 8, 8.5, 12)", "a = gaussian(1, 2), b = gaussian(5.5, 1.7), c = gaussian(9, 2.2)"}[i%2]
+		aggregation, method := []string{"probabilistic_sum", "einstein_sum", "hamacher_sum"}[i%3], []string{"som", "lom", "mom"}[i/3]
+		source := fmt.Sprintf("input x, y in 0..1\noutput z in 0..10 { %s, aggregation: %s, defuzzify: %s }\nrules { implication: %s\n", terms, aggregation, method, []string{"min", "product"}[i/2%2])
+		for k := range 36 {
+			source += fmt.Sprintf("if %c then z is %c with %v\n", "xy"[k%2], 'a'+k%3, 1-0.007*float64(k*k%23))
+		}
+		var rows [][]float64
+		for k := range 12 {
+			rows = append(rows, []float64{1 - 0.031*float64(k), 1 - 0.017*float64(k*k%7)})
+		}
+		p := compileForC(t, source+"}")
+		if b.addAs(fmt.Sprint(aggregation, " ", method), p, rows, false); i%2 == 0 { // the curves have dips too shallow for a float
+			b.addAs(fmt.Sprint(aggregation, " ", method), p, rows, true)
+		}
+	}
+	b.check()
+}
+
+// TestCOfTailsUnderDrasticSum has terms that underflow within the range, and yet saturate all of it.
+func TestCOfTailsUnderDrasticSum(t *testing.T) {
+	t.Parallel()
+	b := newCBatch(t)
+	for _, implication := range []string{"min", "product", "lukasiewicz"} {
+		b.add(implication, compileForC(t, `input x, y in 0..1
+			output z in 0..10 { a = gaussian(3, 0.05), b = gaussian(4, 0.1), c = triangle(7, 8, 9), aggregation: drastic_sum }
+			rules { implication: `+implication+`
+				if x then z is a
+				if y then z is b
+				if not x then z is c
+			}`), [][]float64{{1, 1}, {1, 0}, {0, 1}, {0.3, 0}, {0.6, 0.8}, {1, 0.5}})
+	}
+	b.check()
+}

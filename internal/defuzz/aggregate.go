@@ -35,7 +35,8 @@ type aggregate struct {
 	aggregation         fuzzy.SNorm
 	unclipped           fuzzy.SNorm          // the aggregation as it is below its saturation, if that is known
 	join, joinUnclipped degree.Binary        // those two, on columns
-	joinComplements     degree.Binary        // the dual t-norm, if the aggregation is smooth and has one
+	joinComplements     degree.Binary        // the dual t-norm, if many conclusions can add up to nearly 1
+	gamma               float64              // of such a sum in the HamacherFamily
 	creased, jumps      bool                 // whether the aggregation has creases, and whether it jumps
 	maxima              bool                 // whether the method seeks them
 	screened            bool                 // whether bounds on cells say where they may be
@@ -60,6 +61,7 @@ type aggregate struct {
 	scale        float64     // an area that the result is thought to have at least
 	reached      float64     // a degree that the aggregate reaches; only maxima keep it up
 	complemented bool        // whether the samples are taken as complements
+	capped       bool        // whether those are of conclusions capped at nearlyFull
 	outer        fuzzy.Piece // the panel between two breakpoints that is being refined
 	budget       int         // divisions left; a noisy shape would never settle
 	parts        []part

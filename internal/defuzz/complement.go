@@ -14,24 +14,38 @@ import (
 // for maxima then samples the complement. By De Morgan's law that is the dual t-norm of the conclusions'
 // complements, which keeps its digits however small it is.
 //
-// Where the complement is below calculus.Roundoff, the conclusions add up to 1 and make a plateau.
-// Its edges are found as creases are, so they do not depend on where the panels happen to end.
+// Where the complement is below calculus.Roundoff, the conclusions add up to 1 and make a plateau. Each
+// is capped for that test, or the top of one full curve would pass it alone. The plateau's edges are found
+// as creases are, so they do not depend on where the panels happen to end.
 
-// nearlyFull is a degree above which one conclusion makes a peak of the aggregate, and not the edge of a plateau.
+// nearlyFull is the most that one conclusion counts towards such a plateau.
 const nearlyFull = 0.99
 
 // needsComplement reports whether a search for maxima should sample the complement, given the degree that it has reached.
-// A total strength of 5 is too little to add up to 1 without a conclusion that is nearly full.
-func (a *aggregate) needsComplement() bool {
-	return a.joinComplements != nil && a.reached > 0.999 && a.totalStrength > 5
+func (a *aggregate) needsComplement() bool { return a.mayAddUpToOne() && a.reached > 0.999 }
+
+// mayAddUpToOne is false under other sums, and for a total strength that is too little when each conclusion is capped.
+func (a *aggregate) mayAddUpToOne() bool { return a.gamma > 0 && a.totalStrength > 5 }
+
+// mayBeInBase reports whether a level conclusion can join a stretch's base, which is never capped.
+func (a *aggregate) mayBeInBase(degree float64) bool {
+	return !a.complemented || degree <= nearlyFull || degree == 1
 }
 
-// asSampled returns a degree as the trace samples it.
-func (a *aggregate) asSampled(degree float64) float64 {
+// sampledBase returns a stretch's base as the trace samples it.
+func (a *aggregate) sampledBase(s *stretch) float64 {
 	if a.complemented {
-		return 1 - degree
+		return s.baseOdds.complement()
 	}
-	return degree
+	return s.base
+}
+
+// floorDegree returns the degree of a term to take for a floor of the aggregate, which must also hold when that is capped.
+func (a *aggregate) floorDegree(least float64) float64 {
+	if a.complemented && a.height > nearlyFull {
+		return minDegree(least, nearlyFull)
+	}
+	return least
 }
 
 // sampledJoin returns what joins the samples of the trace, given what joins degrees.
@@ -45,6 +59,11 @@ func (a *aggregate) sampledJoin(join degree.Binary) degree.Binary {
 // joinSamples is joinColumns into the samples of the trace, with their join. It overwrites degrees if those are complements.
 func (a *aggregate) joinSamples(join degree.Binary, sum, degrees []float64, count int) {
 	if a.complemented {
+		if a.capped {
+			caps := a.columns.places[:len(degrees)]
+			kernel.Affine(caps, degrees, 0, nearlyFull)
+			kernel.Min(degrees, degrees, caps)
+		}
 		kernel.Affine(degrees, degrees, -1, 1)
 	}
 	joinColumns(join, sum, degrees, count)
@@ -91,13 +110,7 @@ func (a *aggregate) rescaleByComplements(s *stretch, p *slopedPart, room samples
 // dropBesidePlateau removes the parts that cannot change the result, if there is a plateau at 1. An outermost
 // maximum cannot lie behind that, and a mean counts nothing but plateaus.
 func (a *aggregate) dropBesidePlateau() {
-	first := slices.IndexFunc(a.parts, func(p part) bool {
-		if !p.Linear || p.Left < 1 || p.Width()*a.unit <= 2*fuzzy.Tie {
-			return false
-		}
-		rises, falls := a.trend(&p.Piece)
-		return !rises && !falls
-	})
+	first := slices.IndexFunc(a.parts, func(p part) bool { return p.Linear && p.Left == 1 && p.Width()*a.unit > 2*fuzzy.Tie })
 	if a.parts = upToPlateau(a.output.Method, a.parts, first); first >= 0 && a.output.Method == fuzzy.MeanOfMaxima {
 		a.parts = slices.DeleteFunc(a.parts, func(p part) bool {
 			if p.Linear {
@@ -114,7 +127,7 @@ func (a *aggregate) dropBesidePlateau() {
 // peak, but so near to 1 the degrees on both sides tie, and the slope would seem to go on.
 func (a *aggregate) markStep(p *fuzzy.Piece, rises bool) {
 	if n := len(a.pieces); n > 0 && a.pieces[n-1].Hi == p.Lo {
-		if step := p.Left - a.pieces[n-1].Right; step < 0 == rises && math.Abs(step) > calculus.Roundoff+1e-6*(1-p.Left) {
+		if step := p.Left - a.pieces[n-1].Right; step < 0 == rises && math.Abs(step) > 0x1p-51+1e-6*(1-p.Left) {
 			a.addLevel(p.Lo, p.Lo, 0)
 		}
 	}
@@ -122,36 +135,44 @@ func (a *aggregate) markStep(p *fuzzy.Piece, rises bool) {
 
 // judgeSaturation is judgeCreases for the edges of a plateau of complements.
 func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
-	const tolerance = 1e-5 // of the logarithm
+	tolerance := 1e-5 // of the logarithm
+	if a.straight {
+		tolerance = 1e-11
+	}
 	complements, start := a.complementsOf(&p.part), len(a.edges)
-	if least, most := complements.extremes(); most <= calculus.Roundoff*(1+2*tolerance) {
+	least, most := complements.extremes()
+	if a.height > nearlyFull && least < 4*calculus.Roundoff {
+		complements = a.cappedComplements(s, p.Lo, p.Hi, p.rule)
+		least, most = complements.extremes()
+	}
+	if most <= calculus.Roundoff*(1+2*tolerance) {
 		a.makeLevel(&p.part, 1)
 		return accept
-	} else if least >= calculus.Roundoff*(1-2*tolerance) {
+	} else if least >= 4*calculus.Roundoff { // which leaves room for a dip between the nodes
 		return accept
 	}
 	var room [mostNodes]float64
-	excess := room[:len(complements)]
+	excess := samples(room[:len(complements)])
 	kernel.Affine(excess, complements, 1/calculus.Roundoff, 0x1p-1000)
 	kernel.Log(excess, excess)
-	for i := range len(excess) - 1 { // the search for an edge passes over the gaps that lead up to a peak
-		if inner := i + int(bit(excess[i+1] < 0)); excess[i] < 0 != (excess[i+1] < 0) && s.highestAt(p.position(p.rule.nodes[inner])) > nearlyFull {
-			p.saturated |= between(max(i-1, 0), min(i+2, len(excess)-1))
-		}
-	}
-	a.addCreases(p, excess, func(x float64) float64 { return math.Log(a.complementAt(s, x)/calculus.Roundoff + 0x1p-1000) }, tolerance)
+	a.addCreases(p, excess, func(x float64) float64 {
+		return math.Log(a.cappedComplements(s, x, x, onePoint)[0]/calculus.Roundoff + 0x1p-1000)
+	}, tolerance)
 	if len(a.edges) > start {
 		return splitAtCreases
+	} else if excess.middle() < 0 {
+		a.makeLevel(&p.part, 1)
 	}
 	return accept
 }
 
-// complementAt evaluates the complement of a stretch's aggregate.
-func (a *aggregate) complementAt(s *stretch, x float64) float64 {
-	start, panels := len(a.values), [1]panel{{part: part{Piece: fuzzy.Piece{Lo: x, Hi: x}, rule: onePoint}}}
+// cappedComplements samples the complement of the capped aggregate on lo..hi. The next sampling overwrites them.
+func (a *aggregate) cappedComplements(s *stretch, lo, hi float64, rule *lobatto) samples {
+	start, panels := len(a.values), [1]panel{{part: part{Piece: fuzzy.Piece{Lo: lo, Hi: hi}, rule: rule}}}
+	a.capped = a.height > nearlyFull
 	a.sample(s, panels[:])
-	a.values = a.values[:start]
-	return a.complements[start]
+	a.capped, a.values = false, a.values[:start]
+	return a.complementsOf(&panels[0].part)
 }
 
 // onePoint is the rule for a panel that has no width.

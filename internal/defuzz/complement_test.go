@@ -1,11 +1,13 @@
 package defuzz
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/internal/defuzz/reference"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
@@ -43,7 +45,7 @@ func TestASumThatRoundsToOneIsLevelFromThatPlace(t *testing.T) {
 			first, last := 1+2*degree, 9-6*degree
 			for method, want := range map[fuzzy.Method]float64{fuzzy.SmallestOfMaxima: first, fuzzy.LargestOfMaxima: last, fuzzy.MeanOfMaxima: (first + last) / 2} {
 				d, s := New(repeatedRules(triangle, count, implication, method)), &Scratch{}
-				if got := d.Value(strengths, s); math.Abs(got-want) > 1e-5 {
+				if got := d.Value(strengths, s); math.Abs(got-want) > 1e-10 {
 					t.Errorf("%v of %d rules under %v: got %v, want %v", method, count, implication, got, want)
 				}
 				if n := testing.AllocsPerRun(3, func() { d.Value(strengths, s) }); n != 0 {
@@ -98,5 +100,47 @@ func TestSliversBesideFullPeaksAreNoMaxima(t *testing.T) {
 	o.Aggregation = fuzzy.HamacherSum
 	if got := New(o).Value(strengths, &Scratch{}); math.Abs(got-4) > 1e-9 {
 		t.Errorf("got %v, want the mean of the peaks, 4", got)
+	}
+}
+
+// Seven conclusions of 0.99 are the fewest that add up to 1, however many weaker rules cut the slopes into panels.
+func TestFullRulesMakeAPlateauOnlyIfTheirCapsAddUpToOne(t *testing.T) {
+	bell := shape("bell", 4, 2, 3)
+	for _, implication := range []fuzzy.TNorm{fuzzy.Min, fuzzy.Product, fuzzy.Lukasiewicz, fuzzy.Nilpotent} {
+		for _, full := range []int{2, 6, 8, 40} {
+			strengths := append(evenStrengths(full, 1, 1), evenStrengths(30, 1e-4, 1e-2)...)
+			want := 4.0
+			if full > 7 {
+				want = calculus.Bisect(0, 4, func(x float64) bool { return logComplement(implication, strengths, bell.At(x)) < math.Log(1e-14) })
+			}
+			got := New(repeatedRules([]fuzzy.Shape{bell}, len(strengths), implication, fuzzy.SmallestOfMaxima)).Value(strengths, &Scratch{})
+			if math.Abs(got-want) > 1e-5 {
+				t.Errorf("%d full rules under %v: got %v, want %v", full, implication, got, want)
+			}
+		}
+	}
+}
+
+// The first term falls to 0 where the second has the sum within 1e-11 of 1. Only beyond that is it level.
+func TestASlopeThatEndsNearOneIsNoPlateau(t *testing.T) {
+	o := repeatedRules([]fuzzy.Shape{shape("triangle", 0, 1, 8), shape("trapezoid", 2, 5, 11, 12)}, 11, fuzzy.Min, fuzzy.MeanOfMaxima)
+	strengths := append(evenStrengths(11, 0, 0), evenStrengths(11, 0.9, 0.9)...)
+	strengths[0] = 0.9
+	if got := New(o).Value(strengths, &Scratch{}); math.Abs(got-9) > 1e-11 {
+		t.Errorf("got %v, want 9", got)
+	}
+}
+
+// A part of a panel can lie wholly on a full rule's core, and then no conclusion varies in it.
+func TestCoresAmongManyRulesAgreeWithTheReference(t *testing.T) {
+	for seed := range seeds(24) {
+		m := reference.Model{High: 10, Aggregation: "einstein_sum", Method: "mom", Terms: []reference.Term{
+			{Kind: "trapezoid", Params: []float64{1.5, 8.6, 10.2, 10.4}, Height: 1},
+			{Kind: "triangle", Params: []float64{4, 8.5, 9.1}, Height: 1}, {Kind: "rectangle", Params: []float64{6.4, 9.3}, Height: 1},
+		}}
+		for i := range 30 + 3*seed {
+			m.Rules = append(m.Rules, reference.Rule{Term: i % 3, Implication: "min", Strength: min(math.Pow(float64((seed+i*i)%29)/24, 6), 1)})
+		}
+		checkModel(t, fmt.Sprint("seed ", seed), m)
 	}
 }

@@ -40,7 +40,7 @@ func (a *aggregate) judgeCreases(p *panel, s *stretch, rows []row) verdict {
 func (a *aggregate) judgeUnknownCrease(p *panel, s *stretch) verdict {
 	defer a.release(len(a.groups))
 	narrowed := a.narrow(s, p.Lo, p.Hi)
-	if floor, ceiling := narrowed.bounds(a.aggregation); floor < 1 && ceiling >= 1 {
+	if floor, ceiling := a.bounds(&narrowed); floor < 1 && ceiling >= 1 {
 		least, most := a.samplesOf(&p.part).extremes()
 		if p.Width()*a.unit > 0x1p-12 || a.maxima && least < 1 && most >= 1 {
 			return halve

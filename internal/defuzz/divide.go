@@ -62,7 +62,7 @@ func (a *aggregate) settle(s *stretch) (done bool) {
 	if !a.maxima && !a.maySettle(s, s.hi-s.lo) {
 		return false
 	}
-	floor, ceiling := s.bounds(a.aggregation)
+	floor, ceiling := a.bounds(s)
 	a.reached, s.headroom = max(a.reached, floor), 1-ceiling
 	level, done := a.levelFor(floor, ceiling, s.hi-s.lo, 3)
 	if done {

@@ -53,7 +53,7 @@ func (g *group) strongest() float64 {
 func (g *group) join(n fuzzy.SNorm, sum, degree float64) float64 {
 	sum = joinRepeated(n, sum, g.gain*degree, g.copies)
 	if g.uncut != nil {
-		sum = n.Apply(sum, g.uncut.at(degree))
+		sum = n.Apply(sum, g.uncut.oddsAt(degree).pro)
 	}
 	for i := len(g.strengths) - 1; i >= 0 && (sum < 1 || n == fuzzy.Sum); i-- {
 		implied := g.implied(g.strengths[i].value, degree)

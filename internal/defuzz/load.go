@@ -43,7 +43,8 @@ func (a *aggregate) reset(d *Defuzzifier) {
 		a.divisor = d.commonDivisor()
 	}
 	a.join, a.joinUnclipped = degree.Or(n), degree.Or(a.unclipped)
-	if dual, ok := n.Dual(); ok && a.saturatesSmoothly() && n != fuzzy.HamacherSum { // which comes near 1 only as one conclusion does
+	if a.gamma = HamacherFamily[n]; a.gamma > 0 { // Hamacher's own sum comes near 1 only as one conclusion does
+		dual, _ := n.Dual()
 		a.joinComplements = degree.And(dual)
 	}
 	for _, term := range d.termOf {
@@ -93,7 +94,7 @@ func (a *aggregate) load(d *Defuzzifier, strengths []float64, lift float64) (def
 	if a.aggregation == fuzzy.HamacherSum && a.height < 1 { // n equal degrees come only within about 1/n of 1
 		a.maySaturate = false
 	}
-	a.whole = stretch{lo: d.output.Low, hi: d.output.High, groups: a.groups}
+	a.whole = stretch{lo: d.output.Low, hi: d.output.High, baseOdds: odds{0, 1}, groups: a.groups}
 	return defined
 }
 

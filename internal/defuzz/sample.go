@@ -64,7 +64,7 @@ func (a *aggregate) sample(s *stretch, panels []panel) []row {
 		p.frame[0], p.frame[1], count = p.Lo, p.Hi, count+len(p.rule.nodes)
 	}
 	a.values = slices.Grow(a.values, count)[:start+count]
-	kernel.Affine(a.values[start:], c.xs, 0, a.asSampled(s.base))
+	kernel.Affine(a.values[start:], c.xs, 0, a.sampledBase(s))
 	rows := len(a.rows)
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -127,7 +127,7 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 	} else if panels[0].rule == endsAndBounds {
 		join, jumps = a.join, false
 		for y := degrees; len(y) > 0; y = y[4:] {
-			y[1], y[2] = minDegree(y[0], y[3]), maxDegree(y[0], y[3])
+			y[1], y[2] = a.floorDegree(minDegree(y[0], y[3])), maxDegree(y[0], y[3])
 		}
 	}
 	join = a.sampledJoin(join)

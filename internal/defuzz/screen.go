@@ -59,9 +59,9 @@ func (a *aggregate) screen() {
 		floor = maxDegree(floor, bounds[2*i])
 	}
 	a.reached = maxDegree(a.reached, floor)
-	// Under a smooth sum, the top of a curve that only rounds to 1 is no plateau.
+	// Under a smooth sum, the top of a curve that only rounds to 1 is no plateau, unless the floors are capped.
 	full, least := 1.0, a.reached*(1-3*fuzzy.Tie)
-	if a.aggregation == fuzzy.Sum || !a.creased && a.height >= 1-fuzzy.Tie {
+	if a.aggregation == fuzzy.Sum || !a.creased && !a.mayAddUpToOne() && a.height >= 1-fuzzy.Tie {
 		full = math.Inf(1)
 	}
 	for i := 0; i < screenCells; i++ {
@@ -110,6 +110,9 @@ func (a *aggregate) boundAggregate() *[2 * screenCells]float64 {
 		}
 		for _, w := range strengths {
 			g.conclude(implied, degrees, w.value, g.gain)
+			for j := 0; w.value > nearlyFull && j < len(implied) && a.mayAddUpToOne(); j += 2 {
+				implied[j] = minDegree(implied[j], nearlyFull)
+			}
 			joinColumns(a.join, sum, implied, w.count)
 		}
 	}

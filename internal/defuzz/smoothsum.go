@@ -7,8 +7,8 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// hamacherFamily gives the parameter γ that makes each smooth sum (a + b + (γ-2)ab) / (1 + (γ-1)ab).
-var hamacherFamily = map[fuzzy.SNorm]float64{fuzzy.HamacherSum: 0, fuzzy.ProbabilisticSum: 1, fuzzy.EinsteinSum: 2}
+// HamacherFamily gives the parameter γ that makes each smooth sum (a + b + (γ-2)ab) / (1 + (γ-1)ab).
+var HamacherFamily = map[fuzzy.SNorm]float64{fuzzy.HamacherSum: 0, fuzzy.ProbabilisticSum: 1, fuzzy.EinsteinSum: 2}
 
 // odds is a degree as a ratio of it to its complement. In this form a sum of Hamacher's
 // family needs no division, and no subtraction that could cancel.
@@ -41,6 +41,8 @@ func (o odds) withCopies(degree float64, copies int, gamma float64) odds {
 
 // degree is 1 where two degrees of 1 have made Hamacher's sum 0/0.
 func (o odds) degree() float64 { return (o.pro + 0x1p-1000) / (o.pro + o.contra + 0x1p-1000) }
+
+func (o odds) complement() float64 { return o.contra / (o.pro + o.contra) }
 
 // A smoothSum is a sum of Hamacher's family, of a level and some lines.
 //

@@ -6,6 +6,7 @@ import "github.com/fzl-lang/fzl/stdlib/fuzzy"
 type stretch struct {
 	lo, hi   float64
 	base     float64 // the aggregate of those that are level here
+	baseOdds odds    // the same with the digits of its complement, if the trace is complemented
 	groups   []group // the others
 	headroom float64 // the aggregate is known to stay so far below 1
 }
@@ -21,11 +22,11 @@ func (s *stretch) at(n fuzzy.SNorm, x float64) float64 {
 
 // bounds returns degrees between which the aggregate stays. They hold because
 // norms are monotone.
-func (s *stretch) bounds(n fuzzy.SNorm) (floor, ceiling float64) {
+func (a *aggregate) bounds(s *stretch) (floor, ceiling float64) {
 	floor, ceiling = s.base, s.base
 	for i := range s.groups {
 		g := &s.groups[i]
-		floor, ceiling = g.join(n, floor, g.least), g.join(n, ceiling, g.most)
+		floor, ceiling = g.join(a.aggregation, floor, a.floorDegree(g.least)), g.join(a.aggregation, ceiling, g.most)
 	}
 	return floor, ceiling
 }
@@ -33,7 +34,7 @@ func (s *stretch) bounds(n fuzzy.SNorm) (floor, ceiling float64) {
 // narrow returns the part of a stretch from lo to hi. Its groups stay valid until
 // release takes them back.
 func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
-	s, start := stretch{lo: lo, hi: hi, base: from.base, headroom: from.headroom}, len(a.groups)
+	s, start := stretch{lo: lo, hi: hi, base: from.base, baseOdds: from.baseOdds, headroom: from.headroom}, len(a.groups)
 	slack := a.precision * a.scale / float64(a.count) // a conclusion that varies by less is as good as level
 	if a.jumps {
 		slack = 0
@@ -53,10 +54,10 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 		for ; len(g.strengths) > 0; g.strengths = g.strengths[1:] {
 			w := g.strengths[0]
 			low := g.implied(w.value, g.least)
-			if g.implied(w.value, g.most)-low > slack || keepsLast && len(g.strengths) == 1 {
+			if g.implied(w.value, g.most)-low > slack || keepsLast && len(g.strengths) == 1 || !a.mayBeInBase(low) {
 				break
 			}
-			s.base = joinRepeated(a.aggregation, s.base, low, w.count)
+			a.addToBase(&s, low, w.count)
 		}
 		if len(g.strengths) > 1 {
 			g.countCopies()
@@ -64,18 +65,26 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 		}
 		if len(g.strengths) == 0 && g.copies == 0 {
 			if g.uncut != nil { // which is level if the strongest is
-				s.base = a.aggregation.Apply(s.base, g.uncut.at(g.least))
+				level := g.uncut.oddsAt(g.least)
+				s.base, s.baseOdds = a.aggregation.Apply(s.base, level.pro), s.baseOdds.plus(level, a.gamma)
 			}
 			a.release(len(a.groups) - 1)
 		}
 	}
 	switch s.groups = a.groups[start:]; {
 	case s.base >= 1 && a.aggregation != fuzzy.Sum:
-		s.groups = nil
+		s.groups, s.baseOdds = nil, odds{1, 0}
 	case a.unclipped == fuzzy.Max && len(s.groups) > 0:
 		s.dropHidden(a.aggregation)
 	}
 	return s
+}
+
+// addToBase joins so many level conclusions of one degree to a stretch.
+func (a *aggregate) addToBase(s *stretch, degree float64, count int) {
+	if s.base = joinRepeated(a.aggregation, s.base, degree, count); a.complemented && s.base < 1 {
+		s.baseOdds = s.baseOdds.withCopies(degree, count, a.gamma)
+	}
 }
 
 // narrowIfItPays is narrow for a stretch that has many conclusions. Any other serves as it is.

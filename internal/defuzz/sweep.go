@@ -32,7 +32,7 @@ func newSweepTable(d *Defuzzifier) *sweepTable {
 		return nil
 	}
 	implication, sum := d.terms()[0].implication, d.output.Aggregation
-	_, smooth := hamacherFamily[sum]
+	_, smooth := HamacherFamily[sum]
 	if !smooth && !slices.Contains([]fuzzy.SNorm{fuzzy.Sum, fuzzy.BoundedSum, fuzzy.DrasticSum}, sum) ||
 		!slices.Contains([]fuzzy.TNorm{fuzzy.Min, fuzzy.Product, fuzzy.Lukasiewicz, fuzzy.Nilpotent}, implication) || smooth && implication == fuzzy.Product ||
 		!d.impliesOnly(implication) || !d.isStraight() || greatestOverlap(d.terms()) > mostCurves {
@@ -108,7 +108,7 @@ func (s *sweep) integrate(t *sweepTable, strengths []float64) (total calculus.Mo
 
 func (s *sweep) load(t *sweepTable, strengths []float64) (served bool) {
 	if s.sweepTable != t {
-		s.sweepTable, s.sum.gamma = t, hamacherFamily[t.output.Aggregation]
+		s.sweepTable, s.sum.gamma = t, HamacherFamily[t.output.Aggregation]
 		s.byTerm, s.totals, s.joined = make([][]float64, len(t.terms())), make([][]float64, len(t.terms())), make([][]odds, len(t.terms()))
 	}
 	for i := range s.byTerm {

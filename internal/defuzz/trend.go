@@ -9,7 +9,8 @@ import (
 // whether any falls. One that is too low to break a tie does not count.
 func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 	full := p.Bottom() >= 1-calculus.Roundoff && a.aggregation != fuzzy.Sum
-	if full && a.height < 1-fuzzy.Tie {
+	addsUp := full && !a.complemented // or else the parts that add up to 1 have been made level
+	if addsUp && a.height < 1-fuzzy.Tie || a.complemented && p.Linear {
 		return false, false
 	}
 	x, degree := calculus.Middle(p.Lo, p.Hi), p.Top()
@@ -49,7 +50,8 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 			level = max(level, implied)
 			continue
 		}
-		fading = fading && g.implied(w, s.At(g.shape, low)) <= fuzzy.Tie*degree
+		// Near 1 a steep slope ties too, so a fading one must be faint as well.
+		fading = fading && implied <= 100*fuzzy.Tie*degree && g.implied(w, s.At(g.shape, low)) <= fuzzy.Tie*degree
 		if rises, falls = rises || s.Rise() > 0, falls || s.Rise() < 0; !s.Linear {
 			curved, peaks = max(curved, implied), peaks || high == s.Lo || high == s.Hi
 			if implied > nearlyOne {
@@ -61,7 +63,7 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 		}
 	}
 	// The degree 1 is a plateau, unless all that brings it there is a curve that rounds to 1.
-	if full && (level >= 1 || curved < 1-fuzzy.Tie) {
+	if full && level >= 1 || addsUp && curved < 1-fuzzy.Tie {
 		return false, false
 	}
 	if fading && rises != falls {

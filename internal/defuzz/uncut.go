@@ -32,7 +32,7 @@ func (a *aggregate) mergeUncut(g *group, s *stretch) {
 	all := g.strengths
 	first, end := g.firstUncut(g.least), len(all)
 	if !isLinear {
-		end = sort.Search(len(all), func(i int) bool { return all[i].value > g.least })
+		end = sort.Search(len(all), func(i int) bool { return all[i].value > a.floorDegree(g.least) })
 	}
 	if end-first <= few {
 		return
@@ -44,7 +44,7 @@ func (a *aggregate) mergeUncut(g *group, s *stretch) {
 		if isLinear {
 			total.value, total.count = total.value+w.value*float64(w.count), total.count+w.count
 		} else {
-			s.base = joinRepeated(a.aggregation, s.base, g.implied(w.value, g.least), w.count)
+			a.addToBase(s, g.implied(w.value, g.least), w.count)
 		}
 	}
 	if isLinear {
@@ -61,14 +61,17 @@ type interpolant struct {
 }
 
 // interpolateUncut puts an interpolant in place of a group's uncut strengths, if they are many and their smooth
-// sum is a polynomial to within the precision. The strongest stays, since it says where the group lies.
+// sum is a polynomial to within the precision. The strongest stays, since it says where the group lies, and so do any that may need a cap.
 func (a *aggregate) interpolateUncut(g *group) {
 	const few = 24
 	if g.implication != fuzzy.Lukasiewicz || !a.saturatesSmoothly() || len(g.strengths) <= few || g.gain != 1 {
 		return
 	}
-	all, first := g.strengths, g.firstUncut(g.least)
-	if len(all)-first <= few {
+	all, first, end := g.strengths, g.firstUncut(g.least), len(g.strengths)-1
+	for end > 0 && !a.mayBeInBase(g.implied(all[end-1].value, g.most)) {
+		end--
+	}
+	if end-first < few {
 		return
 	}
 	half := max((g.most-g.least)/2, 1e-10) // or the rounding of a degree could take it far outside the nodes
@@ -80,9 +83,9 @@ func (a *aggregate) interpolateUncut(g *group) {
 	if g.uncut != nil {
 		g.uncut.evaluate(sum, p.centre, offsets, implied)
 	} else {
-		kernel.Affine(sum, offsets, 0, a.asSampled(0))
+		kernel.Affine(sum, offsets, 0, float64(bit(a.complemented)))
 	}
-	for _, w := range all[first : len(all)-1] {
+	for _, w := range all[first:end] {
 		kernel.Affine(implied, offsets, 1, g.implied(w.value, p.centre))
 		a.joinSamples(a.sampledJoin(a.join), sum, implied, w.count)
 	}
@@ -98,20 +101,20 @@ func (a *aggregate) interpolateUncut(g *group) {
 	copy(p.coefficients[:], sum)
 	rule.toPowers(p.coefficients[:])
 	start := len(a.merged)
-	a.merged, a.interpolants = append(append(a.merged, all[:first]...), all[len(all)-1]), append(a.interpolants, p)
+	a.merged, a.interpolants = append(append(a.merged, all[:first]...), all[end:]...), append(a.interpolants, p)
 	g.strengths, g.uncut = a.merged[start:], &a.interpolants[len(a.interpolants)-1]
 }
 
-// at returns the aggregate at a degree of the term.
-func (p *interpolant) at(degree float64) (sum float64) {
-	u := (degree - p.centre) * p.scale
+// oddsAt returns the aggregate at a degree of the term, and its complement.
+func (p *interpolant) oddsAt(degree float64) odds {
+	sum, u := 0.0, (degree-p.centre)*p.scale
 	for i := range p.coefficients {
 		sum = sum*u + p.coefficients[len(p.coefficients)-1-i]
 	}
-	if p.complemented {
-		sum = 1 - sum
+	if sum = calculus.Clamp(sum, 0, 1); p.complemented {
+		return odds{1 - sum, sum}
 	}
-	return calculus.Clamp(sum, 0, 1)
+	return odds{sum, 1 - sum}
 }
 
 // evaluate sets dst to the polynomial at the degrees origin + offsets. It overwrites u.

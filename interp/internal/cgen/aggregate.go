@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fzl-lang/fzl/ast"
+	"github.com/fzl-lang/fzl/internal/defuzz"
 	"github.com/fzl-lang/fzl/interp/internal/model"
 	"github.com/fzl-lang/fzl/interp/internal/numeric"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
@@ -108,10 +109,18 @@ func (m *measurement) maxima(a *aggregate, t traits) string {
 	} else if a.Aggregation == fuzzy.Max && len(a.Slots) > 1 {
 		m.line("fzl_keep_highest(&set);")
 	}
+	end, isSmooth := "fzl_monotone_end", 0
 	if a.Aggregation == fuzzy.Max || t.isLinear {
-		return "fzl_find_maxima(&set, set.stretch_end)"
+		end = "fzl_stretch_end"
+	} else if a.Aggregation == fuzzy.Sum {
+		isSmooth = 1
 	}
-	return "fzl_find_maxima(&set, fzl_monotone_end)"
+	if gamma, ok := defuzz.HamacherFamily[a.Aggregation]; ok {
+		m.line("fzl_search search = {&set, fzl_read_odds, fzl_saturation_end, 1, %s / FZL_TIE, %v};", m.number(fuzzy.Tie), gamma)
+	} else {
+		m.line("fzl_search search = {&set, fzl_read_degree, %s, %d, 0, 0};", end, isSmooth)
+	}
+	return "fzl_find_maxima(&search)"
 }
 
 // integrate chooses how a set is integrated. An error in the area moves a bisector far, if it lies in a valley.

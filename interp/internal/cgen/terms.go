@@ -101,13 +101,18 @@ func (w *termWriter) degrees() string {
 		}
 		// An implication that clips compares a strength with the tail of a term, so both are lifted alike.
 		const faint = 0x1p-100
+		var degree code
 		if norm, shape := slot.Implication.Norm(), w.Shapes[slot.Shape]; norm.Jumps != nil && norm.Creases == nil && shape != nil && w.Samples == nil {
-			w.generator.line("return %s;", w.withExactCore(shape, w.value(term)).text)
+			degree = w.withExactCore(shape, w.value(term))
 		} else if term.isLog && term.positional && slot.Implication.Apply(faint, faint) > faint/4 {
-			w.generator.line("return exp(fzl_min(0, %s));", infix(w.logarithm(term), "+", name("set->lift")).text)
+			degree = call("exp", call("fzl_min", name("0"), infix(w.logarithm(term), "+", name("set->lift"))))
 		} else {
-			w.generator.line("return %s;", w.value(term).text)
+			degree = w.value(term)
 		}
+		if w.keepsTails() && term.isLog {
+			degree = call("fzl_keep_tail", degree, infix(w.logarithm(term), ">", name("-INFINITY")))
+		}
+		w.generator.line("return %s;", degree.text)
 	})
 }
 
@@ -139,6 +144,9 @@ func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 	return choose(joined("||", slices.Compact(tests)), degree, call("fzl_min", degree, name("1 - FZL_EPSILON")))
 }
 
+// keepsTails reports whether any degree above 0 can saturate the aggregate, so that none may underflow.
+func (w *termWriter) keepsTails() bool { return w.Aggregation == fuzzy.DrasticSum && w.Samples == nil }
+
 // losesTail reports whether a weak rule could clip a term where its plain degree has no digits left.
 func (w *termWriter) losesTail(term *node) bool {
 	switch op := term.op.(type) {
@@ -152,6 +160,10 @@ func (w *termWriter) losesTail(term *node) bool {
 
 func (w *termWriter) implications() string {
 	return w.function("imply", "int i, double strength, double x", func(slot fuzzy.Slot) {
-		w.generator.line("return %s;", w.apply(stdlib.And(slot.Implication), false, name("strength"), name("x")).text)
+		degree := w.apply(stdlib.And(slot.Implication), false, name("strength"), name("x"))
+		if w.keepsTails() && !slot.Implication.HasZeroDivisors() {
+			degree = call("fzl_keep_tail", degree, name("x > 0"))
+		}
+		w.generator.line("return %s;", degree.text)
 	})
 }

@@ -61,6 +61,13 @@ static double fzl_sooner(double x, double knot, double other)
     return x < other && other < knot ? other : knot;
 }
 
+/* Under drastic_sum the faintest degree counts, so one that is above 0 is kept from underflowing. */
+static double fzl_keep_tail(double degree, int is_above_zero)
+{
+    const double least = FZL_EPSILON * FZL_EPSILON * FZL_EPSILON * FZL_EPSILON * FZL_EPSILON;
+    return is_above_zero && degree < least ? least : degree;
+}
+
 /* A formula that has no value at just one position, as sin(x) / x at 0, takes the value beside it. */
 static double fzl_term_at(const fzl_set *set, int i, double x)
 {

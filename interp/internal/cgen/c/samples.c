@@ -45,12 +45,14 @@ static double fzl_sampled_bisector(const fzl_set *set, fzl_samples samples)
 /* Neighbouring samples are one plateau if in_runs, and else each is a peak. */
 static fzl_maxima fzl_sampled_maxima(const fzl_set *set, fzl_samples samples, int in_runs)
 {
-    fzl_maxima m = {0, 0, 0, 0, 0, 0, 0, 0, 0};
-    double x = 0, before = 0;
-    for (long k = 0; k < samples.most && (x = samples.at(set, k, x)) < INFINITY; k++) {
-        fzl_note(&m, x, x, fzl_at(set, x), in_runs ? 1.001 * (x - before) : 0);
-        before = x;
-    }
+    fzl_maxima m = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    do {
+        double x = 0, before = 0;
+        for (long k = 0; k < samples.most && (x = samples.at(set, k, x)) < INFINITY; k++) {
+            fzl_note(&m, x, x, fzl_at(set, x), in_runs ? 1.001 * (x - before) : 0);
+            before = x;
+        }
+    } while (fzl_start_again(&m));
     return m;
 }
 
