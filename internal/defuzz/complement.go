@@ -22,7 +22,9 @@ import (
 const nearlyFull = 0.99
 
 // needsComplement reports whether a search for maxima should sample the complement, given the degree that it has reached.
-func (a *aggregate) needsComplement() bool { return a.mayAddUpToOne() && a.reached > 0.999 }
+func (a *aggregate) needsComplement() bool {
+	return a.mayAddUpToOne() && a.reached > 0.999 || a.gamma > 0 && a.height > nearlyFull && a.totalStrength > 2*nearlyFull
+}
 
 // mayAddUpToOne is false under other sums, and for a total strength that is too little when each conclusion is capped.
 func (a *aggregate) mayAddUpToOne() bool { return a.gamma > 0 && a.totalStrength > 5 }
@@ -59,14 +61,16 @@ func (a *aggregate) sampledJoin(join degree.Binary) degree.Binary {
 // joinSamples is joinColumns into the samples of the trace, with their join. It overwrites degrees if those are complements.
 func (a *aggregate) joinSamples(join degree.Binary, sum, degrees []float64, count int) {
 	if a.complemented {
-		if a.capped {
-			caps := a.columns.places[:len(degrees)]
-			kernel.Affine(caps, degrees, 0, nearlyFull)
-			kernel.Min(degrees, degrees, caps)
-		}
 		kernel.Affine(degrees, degrees, -1, 1)
 	}
 	joinColumns(join, sum, degrees, count)
+}
+
+// capSamples caps the conclusions of a strength, if the trace is capped.
+func (a *aggregate) capSamples(implied []float64, w float64) {
+	for i := 0; a.capped && w > nearlyFull && i < len(implied); i++ {
+		implied[i] = minDegree(implied[i], nearlyFull)
+	}
 }
 
 // keepComplements moves the samples from start on to a.complements, and leaves their degrees in their place.
@@ -141,8 +145,9 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	}
 	complements, start := a.complementsOf(&p.part), len(a.edges)
 	least, most := complements.extremes()
-	if a.height > nearlyFull && least < 4*calculus.Roundoff {
-		complements = a.cappedComplements(s, p.Lo, p.Hi, p.rule)
+	if least < 4*calculus.Roundoff && a.height > nearlyFull && !(most == 0 && s.hasCoreOn(&p.Piece)) &&
+		max(s.highestAt(p.position(-0.999999)), s.highestAt(p.position(0.999999))) > nearlyFull {
+		complements = a.cappedComplements(s, p)
 		least, most = complements.extremes()
 	}
 	if most <= calculus.Roundoff*(1+2*tolerance) {
@@ -155,9 +160,7 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	excess := samples(room[:len(complements)])
 	kernel.Affine(excess, complements, 1/calculus.Roundoff, 0x1p-1000)
 	kernel.Log(excess, excess)
-	a.addCreases(p, excess, func(x float64) float64 {
-		return math.Log(a.cappedComplements(s, x, x, onePoint)[0]/calculus.Roundoff + 0x1p-1000)
-	}, tolerance)
+	a.addCreases(p, excess, func(x float64) float64 { return math.Log(a.cappedComplementAt(s, x)/calculus.Roundoff + 0x1p-1000) }, tolerance)
 	if len(a.edges) > start {
 		return splitAtCreases
 	} else if excess.middle() < 0 {
@@ -166,17 +169,48 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	return accept
 }
 
-// cappedComplements samples the complement of the capped aggregate on lo..hi. The next sampling overwrites them.
-func (a *aggregate) cappedComplements(s *stretch, lo, hi float64, rule *lobatto) samples {
-	start, panels := len(a.values), [1]panel{{part: part{Piece: fuzzy.Piece{Lo: lo, Hi: hi}, rule: rule}}}
-	a.capped = a.height > nearlyFull
+// cappedComplements samples the complement of the capped aggregate at a panel's nodes. The next sampling overwrites them.
+func (a *aggregate) cappedComplements(s *stretch, p *panel) samples {
+	start, panels := len(a.values), [1]panel{*p}
+	a.capped = true
 	a.sample(s, panels[:])
 	a.capped, a.values = false, a.values[:start]
 	return a.complementsOf(&panels[0].part)
 }
 
-// onePoint is the rule for a panel that has no width.
-var onePoint = &lobatto{nodes: []float64{0}}
+// cappedComplementAt is the same at one position.
+func (a *aggregate) cappedComplementAt(s *stretch, x float64) float64 {
+	sum := s.baseOdds
+	for i := range s.groups {
+		g := &s.groups[i]
+		degree := g.shape.At(x)
+		if g.uncut != nil {
+			sum = sum.plus(g.uncut.oddsAt(degree), a.gamma)
+		}
+		if g.copies > 0 {
+			sum = sum.withCopies(minDegree(degree, nearlyFull), g.copies, a.gamma)
+		}
+		for _, w := range g.strengths {
+			sum = sum.withCopies(minDegree(g.implied(w.value, degree), nearlyFull), w.count, a.gamma)
+		}
+	}
+	if complement := sum.complement(); complement > 0 {
+		return complement
+	}
+	return 0 // the odds overflow far inside a plateau
+}
+
+// hasCoreOn reports whether a full rule's term is 1 throughout a panel.
+func (s *stretch) hasCoreOn(p *fuzzy.Piece) bool {
+	for i := range s.groups {
+		if g := &s.groups[i]; g.strongest() == 1 {
+			if core := g.spanAt(calculus.Middle(p.Lo, p.Hi)); core != nil && core.Bottom() >= 1 && core.Lo <= p.Lo && p.Hi <= core.Hi {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // highestAt returns the degree at x of the highest conclusion that varies in the stretch.
 func (s *stretch) highestAt(x float64) (highest float64) {

@@ -122,9 +122,7 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		g.keepToCore(degrees, xs)
 	}
 	jumps := g.shrinks && len(g.creases) > 0 && (g.jumps || a.jumps)
-	if panels[0].rule == onePoint {
-		jumps = false
-	} else if panels[0].rule == endsAndBounds {
+	if panels[0].rule == endsAndBounds {
 		join, jumps = a.join, false
 		for y := degrees; len(y) > 0; y = y[4:] {
 			y[1], y[2] = a.floorDegree(minDegree(y[0], y[3])), maxDegree(y[0], y[3])
@@ -142,12 +140,14 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		if g.floor > 0 && g.keepsTails(w.value) {
 			g.raiseToFloor(implied, xs)
 		}
+		a.capSamples(implied, w.value)
 		a.joinSamples(join, sum, implied, w.count)
 	}
 	if g.copies > 0 {
 		if kernel.Affine(implied, degrees, g.gain, 0); g.floor > 0 {
 			g.raiseToFloor(implied, xs)
 		}
+		a.capSamples(implied, 1)
 		a.joinSamples(join, sum, implied, g.copies)
 	}
 }

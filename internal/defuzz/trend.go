@@ -9,7 +9,7 @@ import (
 // whether any falls. One that is too low to break a tie does not count.
 func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 	full := p.Bottom() >= 1-calculus.Roundoff && a.aggregation != fuzzy.Sum
-	addsUp := full && !a.complemented // or else the parts that add up to 1 have been made level
+	addsUp := full && a.gamma == 0 // under the other sums, complements have shown where conclusions add up to 1
 	if addsUp && a.height < 1-fuzzy.Tie || a.complemented && p.Linear {
 		return false, false
 	}
