@@ -109,6 +109,9 @@ func (d *Defuzzifier) byIntegration(strengths []float64, s *Scratch) float64 {
 	if !a.load(d, strengths, lift) {
 		return math.NaN()
 	}
+	if a.maxima && a.count == 1 && len(a.active) == 1 { // a lone conclusion is the same under every aggregation
+		return d.byHighestTerms(strengths, s)
+	}
 	if liftFor(a.height) != 1 {
 		lift = liftFor(d.height(strengths))
 		a.load(d, strengths, lift)
@@ -152,7 +155,11 @@ func (a *aggregate) aim(precision, area float64) {
 	guess := 0.0
 	for i := range a.whole.groups {
 		g := &a.whole.groups[i]
-		guess = max(guess, g.breadth*g.implied(g.strongest(), g.bulk))
+		breadth := g.breadth
+		if g.shrinks && !a.maxima { // which leaves only the top of a curve
+			breadth *= math.Sqrt(g.strongest())
+		}
+		guess = max(guess, breadth*g.implied(g.strongest(), g.bulk))
 	}
 	a.precision, a.scale = precision, min(guess, area)
 }

@@ -38,7 +38,7 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		case !a.mayBeHighest(p.Top()):
 		case math.Abs(p.Rise()) > 1e-4*p.Top():
 			a.addSlope(&p.Piece, p.Rise() > 0)
-		case !a.addByTrend(&p.Piece, true) && !a.carriesOn(&p.Piece):
+		case !a.addByTrend(&a.whole, &p.Piece, true) && !a.carriesOn(&p.Piece):
 			a.pieces = append(a.pieces, p.Piece)
 		}
 	}
@@ -86,8 +86,8 @@ func (a *aggregate) mayBeHighest(degree float64) bool { return degree >= a.reach
 
 // addByTrend adds a piece if its conclusions show it to be a slope or, if that is
 // allowed, a plateau. It reports whether they do.
-func (a *aggregate) addByTrend(p *fuzzy.Piece, mayBeLevel bool) bool {
-	switch rises, falls := a.trend(p); {
+func (a *aggregate) addByTrend(s *stretch, p *fuzzy.Piece, mayBeLevel bool) bool {
+	switch rises, falls := a.trend(s, p); {
 	case rises != falls:
 		a.addSlope(p, rises)
 	case !rises && mayBeLevel:

@@ -1,6 +1,9 @@
 package defuzz
 
-import "github.com/fzl-lang/fzl/stdlib/fuzzy"
+import (
+	"github.com/fzl-lang/fzl/internal/calculus"
+	"github.com/fzl-lang/fzl/stdlib/fuzzy"
+)
 
 // A stretch is the conclusions on a part of the range.
 type stretch struct {
@@ -49,12 +52,10 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 			continue
 		}
 		// The weakest conclusions are the first to be level, and the strongest to be copies.
-		// Maxima need the corners of one that only rounding has levelled.
-		keepsLast := a.maxima && len(g.spans) > 1 && len(g.creases) == 0
 		for ; len(g.strengths) > 0; g.strengths = g.strengths[1:] {
 			w := g.strengths[0]
 			low := g.implied(w.value, g.least)
-			if g.implied(w.value, g.most)-low > slack || keepsLast && len(g.strengths) == 1 || !a.mayBeInBase(low) {
+			if g.implied(w.value, g.most)-low > slack || a.maxima && len(g.strengths) == 1 && a.onlyRoundsToLevel(g) || !a.mayBeInBase(low) {
 				break
 			}
 			a.addToBase(&s, low, w.count)
@@ -78,6 +79,15 @@ func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {
 		s.dropHidden(a.aggregation)
 	}
 	return s
+}
+
+// onlyRoundsToLevel reports whether a group's strongest conclusion, which seems level, has corners or a slope that maxima need.
+func (a *aggregate) onlyRoundsToLevel(g *group) bool {
+	if len(g.spans) > 1 && len(g.creases) == 0 {
+		return true
+	}
+	w := g.strongest()
+	return g.implied(w, g.most) > calculus.Roundoff*a.reached/2 && !(len(g.spans) == 1 && g.spans[0].IsFlat()) && !g.isLevelAround(w, g.least)
 }
 
 // addToBase joins so many level conclusions of one degree to a stretch.

@@ -7,7 +7,7 @@ import (
 
 // trend reports whether any conclusion that shows in a part rises there, and
 // whether any falls. One that is too low to break a tie does not count.
-func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
+func (a *aggregate) trend(around *stretch, p *fuzzy.Piece) (rises, falls bool) {
 	full := p.Bottom() >= 1-calculus.Roundoff && a.aggregation != fuzzy.Sum
 	addsUp := full && a.gamma == 0 // under the other sums, complements have shown where conclusions add up to 1
 	if addsUp && a.height < 1-fuzzy.Tie || a.complemented && p.Linear {
@@ -20,10 +20,13 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 	var faintRises, faintFalls bool              // of the conclusions that are too low to count
 	var peaks bool                               // whether a curve reaches its top
 	var level, curved, leading float64           // the highest conclusion of each sort, and of all
-	for i := range a.whole.groups {
-		g := &a.whole.groups[i]
+	if full || a.unclipped == fuzzy.Max { // or else the level conclusions do not matter
+		around = &a.whole
+	}
+	for i := range around.groups {
+		g := &around.groups[i]
 		s, w := g.spanAt(x), g.strongest()
-		if s == nil {
+		if s == nil || g.gain*w <= calculus.Roundoff*degree {
 			continue
 		}
 		here, low, high := s.At(g.shape, x), p.Lo, p.Hi
@@ -37,8 +40,10 @@ func (a *aggregate) trend(p *fuzzy.Piece) (rises, falls bool) {
 			}
 			continue
 		}
-		if shown += len(g.strengths) + g.strengths[0].count - 1; full && shown > 1 && (a.jumps || a.creased) {
-			return false, false
+		if full && (a.jumps || a.creased) {
+			if shown += len(g.strengths) + g.strengths[0].count - 1; shown > 1 {
+				return false, false
+			}
 		}
 		if a.unclipped == fuzzy.Max {
 			if implied < leading {

@@ -40,15 +40,6 @@ func (p *slopedPart) sign(node int) int {
 	return int(bit(p.slopes[node] > p.doubt)) - int(bit(p.slopes[node] < -p.doubt))
 }
 
-// surelyTurns reports whether the aggregate both rises and falls, beyond doubt and by a margin.
-func (p *slopedPart) surelyTurns(margin float64) bool {
-	var rises, falls bool
-	for _, slope := range p.slopes {
-		rises, falls = rises || slope > p.doubt+margin, falls || slope < -p.doubt-margin
-	}
-	return rises && falls
-}
-
 // addTurns adds the pieces of a curved part, cut where it turns.
 //
 // A turn is a zero of the derivative of the polynomial through the samples. Most parts
@@ -63,17 +54,14 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	}
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
 	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum && (!a.complemented || a.height > nearlyOne)
-	tilt := float64(100+a.count) * fuzzy.Tie * most                                      // that conclusions too low to count can give
-	sags := y.middle() < whole.Bottom()-tilt-a.rounding(least, most, whole.Lo, whole.Hi) // as between two full peaks
-	isNearlyLevel := depth == 0 && most-least < tilt/16 || nearsOne && least > nearlyOne
-	if isNearlyLevel && a.addByTrend(&whole.Piece, depth == 0 && !sags) {
+	tilt := float64(100+a.count)*fuzzy.Tie*most + a.rounding(least, most, whole.Lo, whole.Hi) // that conclusions too low to count can give
+	sags, bulges := least < whole.Bottom()-tilt, most > whole.Top()+tilt
+	if (depth == 0 || nearsOne && least > nearlyOne) && !sags && !bulges && a.addByTrend(s, &whole.Piece, depth == 0) {
 		return
 	}
 	p := slopedPart{part: whole, y: y}
 	defer func(length int) { a.slopes = a.slopes[:length] }(len(a.slopes))
-	if a.differentiate(s, &p, least, most); !isNearlyLevel && depth == 0 && !p.surelyTurns(tilt) && a.addByTrend(&p.Piece, !sags) {
-		return
-	}
+	a.differentiate(s, &p, least, most)
 	isPartlyNearOne := nearsOne && !a.complemented && least <= nearlyOne && !a.straight && !a.saturatesAt(most) && depth < 10
 	canCloseIn := p.Width()*a.unit > a.precision/100 && a.budget > 0
 	switch {
