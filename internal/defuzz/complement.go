@@ -27,7 +27,7 @@ func (a *aggregate) needsComplement() bool {
 }
 
 // mayAddUpToOne is false under other sums, and for a total strength that is too little when each conclusion is capped.
-func (a *aggregate) mayAddUpToOne() bool { return a.gamma > 0 && a.totalStrength > 5 }
+func (a *aggregate) mayAddUpToOne() bool { return a.gamma > 0 && a.totalStrength > 6 }
 
 // mayBeInBase reports whether a level conclusion can join a stretch's base, which is never capped.
 func (a *aggregate) mayBeInBase(degree float64) bool {
@@ -85,6 +85,30 @@ func (a *aggregate) complementsOf(p *part) samples { return a.complements[p.firs
 // conclusion. It loses digits to each one, and most to one that is near 1 itself.
 func (a *aggregate) complementRounding(highest float64) float64 {
 	return (1e-15 + 1e-16*float64(a.count)) / (1 - min(highest, belowOne))
+}
+
+// climbsToPole reports whether a part rises all the way to a full peak at one end. The logarithm of its complement has
+// a pole there, which no polynomial follows. Its secants show the same, if they grow steadily towards the pole.
+func (a *aggregate) climbsToPole(p *part) bool {
+	var room [mostNodes]float64
+	logs, nodes := samples(room[:len(p.rule.nodes)]), p.rule.nodes
+	if copy(logs, a.complementsOf(p)); logs.first() < logs.last() {
+		slices.Reverse(logs)
+	}
+	// A complement that is lost in rounding throughout may hide another curve that is nearly 1.
+	if logs = logs[:len(logs)-1]; !(room[len(logs)] < 1e-8*logs.last() && logs.first() > 0x1p-52) {
+		return false
+	}
+	kernel.Log(logs, logs)
+	before := (logs[0] - logs[1]) / (nodes[1] - nodes[0])
+	for i, most := 2, 1.5; i < len(logs); i, most = i+1, 4 { // the first may not have grown from 0
+		secant := (logs[i-1] - logs[i]) / (nodes[i] - nodes[i-1])
+		if !(0 < before && 0.75*before < secant && secant < most*before) {
+			return false
+		}
+		before = secant
+	}
+	return true
 }
 
 // rescaleByComplements takes a part's rescaled samples from its complements, and keeps them in room. Their logarithm is much
@@ -145,8 +169,7 @@ func (a *aggregate) judgeSaturation(p *panel, s *stretch) verdict {
 	}
 	complements, start := a.complementsOf(&p.part), len(a.edges)
 	least, most := complements.extremes()
-	if least < 4*calculus.Roundoff && a.height > nearlyFull && !(most == 0 && s.hasCoreOn(&p.Piece)) &&
-		max(s.highestAt(p.position(-0.999999)), s.highestAt(p.position(0.999999))) > nearlyFull {
+	if least < 4*calculus.Roundoff && a.height > nearlyFull && !(most == 0 && s.hasCoreOn(&p.Piece)) && s.needsCapOn(&p.Piece) {
 		complements = a.cappedComplements(s, p)
 		least, most = complements.extremes()
 	}
@@ -198,6 +221,16 @@ func (a *aggregate) cappedComplementAt(s *stretch, x float64) float64 {
 		return complement
 	}
 	return 0 // the odds overflow far inside a plateau
+}
+
+// needsCapOn reports whether a conclusion passes the cap in a panel.
+func (s *stretch) needsCapOn(p *fuzzy.Piece) bool {
+	for i := range s.groups {
+		if g := &s.groups[i]; g.implied(g.strongest(), g.most) > nearlyFull && g.implied(g.strongest(), g.topOn(p)) > nearlyFull {
+			return true
+		}
+	}
+	return false
 }
 
 // hasCoreOn reports whether a full rule's term is 1 throughout a panel.

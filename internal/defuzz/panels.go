@@ -134,7 +134,7 @@ func (a *aggregate) refine(from *stretch, p *panel, v verdict, start, depth int)
 // judge integrates a panel that has been sampled, and gives its verdict.
 func (a *aggregate) judge(p *panel, s *stretch, conclusions []row, depth int) verdict {
 	tail := a.integrate(&p.part)
-	if a.creased || a.complemented {
+	if a.creased || a.complemented && a.mayAddUpToOne() {
 		if v := a.judgeCreases(p, s, conclusions); v != accept || p.Linear {
 			return v
 		}

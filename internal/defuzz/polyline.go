@@ -58,6 +58,7 @@ func (a *aggregate) addPolyline(s *stretch, edges []float64) {
 			}
 		}
 		switch {
+		case a.maxima && a.aggregation != fuzzy.DrasticSum && !a.mayBeHighest(maxDegree(sum.left, sum.right)):
 		case a.aggregation == fuzzy.Max && count > 0 && (count > 1 || s.base > 0):
 			a.addEnvelope(lo, hi)
 		case a.aggregation == fuzzy.NilpotentMax && count > 0 && (count > 1 || s.base > 0):

@@ -535,3 +535,18 @@ func TestTailsOfFullRulesSaturateADrasticSum(t *testing.T) {
 		}
 	}
 }
+
+// The faint rules lift the sum past 1 just before the cusp at which the full one reaches its core.
+func TestASumThatPassesOneAtACuspKeepsItsPlateaus(t *testing.T) {
+	for _, faint := range []float64{1e-7, 4e-7, 1e-6, 3e-6} {
+		m := reference.Model{High: 10, Aggregation: "bounded_sum", Method: "lom", Terms: []reference.Term{
+			{Kind: "sigmoid_difference", Params: []float64{2.54, 4.37, 7.79, 29.8}, Height: 1},
+			{Kind: "trapezoid", Params: []float64{2.687, 5.113, 6.939, 7.762}, Height: 1, Hedges: []string{"somewhat", "not"}},
+			{Kind: "rectangle", Params: []float64{4.346, 10.9}, Height: 1, Hedges: []string{"not"}},
+		}}
+		for i, w := range []float64{faint, 1, 1, faint, faint} {
+			m.Rules = append(m.Rules, reference.Rule{Term: i % 3, Implication: "product", Strength: w})
+		}
+		checkModel(t, fmt.Sprint("faint rules of ", faint), m)
+	}
+}

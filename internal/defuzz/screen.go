@@ -61,7 +61,7 @@ func (a *aggregate) screen() {
 	a.reached = maxDegree(a.reached, floor)
 	// Under a smooth sum, the top of a curve that only rounds to 1 is no plateau, unless the floors are capped.
 	full, least := 1.0, a.reached*(1-3*fuzzy.Tie)
-	if a.aggregation == fuzzy.Sum || !a.creased && !a.mayAddUpToOne() && a.height >= 1-fuzzy.Tie {
+	if a.aggregation == fuzzy.Sum || !a.creased && !a.mayAddUpToOne() {
 		full = math.Inf(1)
 	}
 	for i := 0; i < screenCells; i++ {

@@ -34,6 +34,16 @@ func (a *aggregate) bounds(s *stretch) (floor, ceiling float64) {
 	return floor, ceiling
 }
 
+// ceilingOn returns a degree that the aggregate does not pass on a part of a panel, where each term is monotone.
+func (s *stretch) ceilingOn(n fuzzy.SNorm, p *fuzzy.Piece) float64 {
+	ceiling := s.base
+	for i := range s.groups {
+		g := &s.groups[i]
+		ceiling = g.join(n, ceiling, g.topOn(p))
+	}
+	return ceiling
+}
+
 // narrow returns the part of a stretch from lo to hi. Its groups stay valid until
 // release takes them back.
 func (a *aggregate) narrow(from *stretch, lo, hi float64) stretch {

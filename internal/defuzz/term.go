@@ -186,6 +186,20 @@ func (t *term) spanAt(x float64) *span {
 	return &t.spans[i]
 }
 
+// topOn returns the greatest degree on a part of a panel.
+func (t *term) topOn(p *fuzzy.Piece) float64 {
+	switch s := t.spanAt(calculus.Middle(p.Lo, p.Hi)); {
+	case s == nil:
+		return 0
+	case p.Lo < s.Lo || s.Hi < p.Hi: // past a corner that every rule clips away
+		return t.bulk
+	case s.Left > s.Right:
+		return s.At(t.shape, p.Lo)
+	default:
+		return s.At(t.shape, p.Hi)
+	}
+}
+
 // staysSmooth reports whether a weak conclusion is as smooth as its term. It is not under an
 // implication with zero divisors, nor under Hamacher's, which makes a step at a foot.
 func (t *term) staysSmooth() bool { return !t.shrinks && t.implication != fuzzy.Hamacher }

@@ -10,7 +10,7 @@ import (
 func (a *aggregate) trend(around *stretch, p *fuzzy.Piece) (rises, falls bool) {
 	full := p.Bottom() >= 1-calculus.Roundoff && a.aggregation != fuzzy.Sum
 	addsUp := full && a.gamma == 0 // under the other sums, complements have shown where conclusions add up to 1
-	if addsUp && a.height < 1-fuzzy.Tie || a.complemented && p.Linear {
+	if addsUp && (a.straight || a.height < 1-fuzzy.Tie) || a.complemented && p.Linear {
 		return false, false
 	}
 	x, degree := calculus.Middle(p.Lo, p.Hi), p.Top()

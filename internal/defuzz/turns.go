@@ -52,6 +52,11 @@ func (a *aggregate) addTurns(s *stretch, whole *part, depth int) {
 	if a.reached = max(a.reached, most); !a.mayBeHighest(most + (most-least)/8 + 16*whole.roughness) {
 		return
 	}
+	if a.complemented && a.height > nearlyOne && a.climbsToPole(whole) {
+		complements := a.complementsOf(whole)
+		a.addSlope(&whole.Piece, complements.last() < complements.first())
+		return
+	}
 	// Near 1 an s-norm leaves the samples too few digits, and only the trend can decide.
 	nearsOne := most > nearlyOne && a.aggregation != fuzzy.Sum && (!a.complemented || a.height > nearlyOne)
 	tilt := float64(100+a.count)*fuzzy.Tie*most + a.rounding(least, most, whole.Lo, whole.Hi) // that conclusions too low to count can give
@@ -142,6 +147,7 @@ func (a *aggregate) closeIn(from *stretch, p *slopedPart, depth int) {
 		case !mayTurnAfter(i):
 			a.addSlope(&run, p.sign(max(i, 1)) > 0)
 		case !a.mayBeHighest(top + (steepest+p.doubt)*min(length/2, 0.25) + 64*p.roughness):
+		case (depth > 0 || length > 1) && p.roughness > p.swing/1e4 && !a.mayBeHighest(from.ceilingOn(a.aggregation, &run)):
 		case length > 1:
 			// Roughness at one end of straight terms is a pole there, which halving would near too slowly.
 			cut := calculus.Middle(run.Lo, run.Hi)
