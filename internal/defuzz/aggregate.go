@@ -61,33 +61,35 @@ type aggregate struct {
 	scale        float64     // an area that the result is thought to have at least
 	reached      float64     // a degree that the aggregate reaches; only maxima keep it up
 	complemented bool        // whether the samples are taken as complements
-	capped       bool        // whether those are of conclusions capped at nearlyFull
+	needsCaps    bool        // whether they are taken with capped conclusions as well
+	capped       bool        // whether that is being done now
 	outer        fuzzy.Piece // the panel between two breakpoints that is being refined
 	budget       int         // divisions left; a noisy shape would never settle
 	parts        []part
 	total        calculus.Moments
 
 	// Storage, of which the recursion uses groups, edges, panels, values and slopes as stacks.
-	byTerm       [][]float64
-	active       []int
-	strengths    []strength
-	merged       []strength // those of groups in which some have been merged
-	interpolants []interpolant
-	groups       []group
-	edges        []float64
-	panels       []panel
-	values       []float64 // the samples of the panels
-	complements  []float64 // of those, if the trace is complemented
-	slopes       []float64 // of the parts that are being searched for turns
-	clearances   []clearance
-	sorter       sorter
-	windows      []window
-	hyperbolas   hyperbolas
-	rows         []row
-	rowValues    []float64
-	columns      columns
-	lines        []line
-	pieces       []fuzzy.Piece
+	byTerm            [][]float64
+	active            []int
+	strengths         []strength
+	merged            []strength // those of groups in which some have been merged
+	interpolants      []interpolant
+	groups            []group
+	edges             []float64
+	panels            []panel
+	values            []float64 // the samples of the panels
+	complements       []float64 // of those, if the trace is complemented
+	cappedComplements []float64 // the same, if it needs caps
+	slopes            []float64 // of the parts that are being searched for turns
+	clearances        []clearance
+	sorter            sorter
+	windows           []window
+	hyperbolas        hyperbolas
+	rows              []row
+	rowValues         []float64
+	columns           columns
+	lines             []line
+	pieces            []fuzzy.Piece
 }
 
 // A part is a stretch on which the aggregate is smooth and above 0. Unlike other
@@ -181,20 +183,6 @@ func (a *aggregate) traceTo(precision, area float64) {
 		}
 		if a.divide(&a.varying, a.breakpoints(&a.varying)); !(a.total.Area < a.scale/4) {
 			return
-		}
-	}
-}
-
-// traceWindows finds the parts that may hold a maximum.
-func (a *aggregate) traceWindows() {
-	a.screen()
-	a.complemented = a.needsComplement()
-	for i := range a.windows {
-		if w := &a.windows[i]; w.saturated {
-			a.addLine(w.lo, 1, w.hi, 1)
-		} else {
-			w.stretch = a.narrow(&a.whole, w.lo, w.hi)
-			a.divide(&w.stretch, a.breakpoints(&w.stretch))
 		}
 	}
 }

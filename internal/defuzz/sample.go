@@ -66,27 +66,35 @@ func (a *aggregate) sample(s *stretch, panels []panel) []row {
 	a.values = slices.Grow(a.values, count)[:start+count]
 	kernel.Affine(a.values[start:], c.xs, 0, a.sampledBase(s))
 	rows := len(a.rows)
-	for i := range s.groups {
-		g := &s.groups[i]
-		under, from, to := panelsUnder(g, panels), start, start
-		if len(under) > 0 {
-			from, to = under[0].first, under[len(under)-1].end()
-		}
-		implied := c.implied[:to-from]
-		if a.unclipped == fuzzy.Max {
-			used := len(a.rowValues)
-			a.rowValues = slices.Grow(a.rowValues, len(implied))[:used+len(implied)]
-			implied = a.rowValues[used:]
-			a.rows = append(a.rows, row{from, implied})
-		}
-		if from < to {
-			a.sampleGroup(g, under, c.xs[from-start:to-start], implied, a.values[from:to])
+	if a.needsCaps {
+		a.sampleWithCaps(s, panels, start)
+	} else {
+		for i := range s.groups {
+			a.sampleInto(a.values, &s.groups[i], panels, start)
 		}
 	}
 	if a.complemented {
 		a.keepComplements(start)
 	}
 	return a.rows[rows:]
+}
+
+// sampleInto joins a group into the panels' places in sums. The first of their nodes has the place start.
+func (a *aggregate) sampleInto(sums []float64, g *group, panels []panel, start int) {
+	under, from, to := panelsUnder(g, panels), start, start
+	if len(under) > 0 {
+		from, to = under[0].first, under[len(under)-1].end()
+	}
+	implied := a.columns.implied[:to-from]
+	if a.unclipped == fuzzy.Max {
+		used := len(a.rowValues)
+		a.rowValues = slices.Grow(a.rowValues, len(implied))[:used+len(implied)]
+		implied = a.rowValues[used:]
+		a.rows = append(a.rows, row{from, implied})
+	}
+	if from < to && (len(g.strengths) > 0 || g.copies > 0 || g.uncut != nil) {
+		a.sampleGroup(g, under, a.columns.xs[from-start:to-start], implied, sums[from:to])
+	}
 }
 
 // end returns the place after a part's last sample.
@@ -140,14 +148,12 @@ func (a *aggregate) sampleGroup(g *group, panels []panel, xs, implied, sum []flo
 		if g.floor > 0 && g.keepsTails(w.value) {
 			g.raiseToFloor(implied, xs)
 		}
-		a.capSamples(implied, w.value)
 		a.joinSamples(join, sum, implied, w.count)
 	}
 	if g.copies > 0 {
 		if kernel.Affine(implied, degrees, g.gain, 0); g.floor > 0 {
 			g.raiseToFloor(implied, xs)
 		}
-		a.capSamples(implied, 1)
 		a.joinSamples(join, sum, implied, g.copies)
 	}
 }

@@ -118,3 +118,53 @@ func (a *aggregate) boundAggregate() *[2 * screenCells]float64 {
 	}
 	return bounds
 }
+
+// traceWindows finds the parts that may hold a maximum.
+func (a *aggregate) traceWindows() {
+	a.screen()
+	a.complemented = a.needsComplement()
+	a.needsCaps = a.complemented && a.mayAddUpToOne() && a.height > nearlyFull
+	method := a.output.Method
+	fromRight, isOutermost := method == fuzzy.LargestOfMaxima, method == fuzzy.LargestOfMaxima || method == fuzzy.SmallestOfMaxima
+	if fromRight {
+		slices.Reverse(a.windows)
+	}
+	for i := range a.windows {
+		start := len(a.parts)
+		a.traceWindow(&a.windows[i])
+		if fromRight {
+			slices.Reverse(a.parts[start:])
+		}
+		if isOutermost && i+1 < len(a.windows) && a.isLastNeeded(&a.windows[i], &a.windows[i+1], a.parts[start:]) {
+			a.windows = a.windows[:i+1]
+			break
+		}
+	}
+	if a.needsCaps = false; fromRight {
+		slices.Reverse(a.windows)
+		slices.Reverse(a.parts)
+	}
+}
+
+func (a *aggregate) traceWindow(w *window) {
+	if w.saturated {
+		a.addLine(w.lo, 1, w.hi, 1)
+		return
+	}
+	w.stretch = a.narrow(&a.whole, w.lo, w.hi)
+	a.divide(&w.stretch, a.breakpoints(&w.stretch))
+}
+
+// isLastNeeded reports whether a window surely holds a maximum, so that an outermost one cannot lie further on. It does if
+// its parts come so near to 1 that no others could change what ties, and lower cells follow.
+func (a *aggregate) isLastNeeded(w, next *window, parts []part) bool {
+	if a.aggregation == fuzzy.Sum || w.hi == next.lo || next.hi == w.lo {
+		return false
+	}
+	for i := range parts {
+		if parts[i].Top() >= nearlyOne {
+			return true
+		}
+	}
+	return false
+}

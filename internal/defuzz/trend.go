@@ -20,7 +20,7 @@ func (a *aggregate) trend(around *stretch, p *fuzzy.Piece) (rises, falls bool) {
 	var faintRises, faintFalls bool              // of the conclusions that are too low to count
 	var peaks bool                               // whether a curve reaches its top
 	var level, curved, leading float64           // the highest conclusion of each sort, and of all
-	if full || a.unclipped == fuzzy.Max { // or else the level conclusions do not matter
+	if full || a.unclipped == fuzzy.Max {        // or else the level conclusions do not matter
 		around = &a.whole
 	}
 	for i := range around.groups {
