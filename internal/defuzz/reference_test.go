@@ -550,3 +550,17 @@ func TestASumThatPassesOneAtACuspKeepsItsPlateaus(t *testing.T) {
 		checkModel(t, fmt.Sprint("faint rules of ", faint), m)
 	}
 }
+
+// The ends of the term tie. A weak rule keeps only what is near 1, and so they differ by more than a tie of that.
+func TestShrunkenPeaksTieByTheirConclusions(t *testing.T) {
+	for _, method := range []string{"som", "mom"} {
+		o, strengths := outputFor(t, reference.Model{
+			High: 10, Aggregation: "max", Method: method,
+			Terms: []reference.Term{{Kind: "gaussian", Params: []float64{4.9, 0.73}, Height: 1, Hedges: []string{"not"}}},
+			Rules: []reference.Rule{{Implication: "lukasiewicz", Strength: 0.001}},
+		})
+		if got := New(o).Value(strengths, &Scratch{}); got != 10 {
+			t.Errorf("%s: got %v, want the end that is further from the dip, 10", method, got)
+		}
+	}
+}
