@@ -178,6 +178,8 @@ func (t *term) maximaBetween(weakest, strongest float64) (inner, outer [][2]floa
 	switch t.implication {
 	case fuzzy.Min, fuzzy.Hamacher:
 		inner, outer = at(strongest), at(weakest)
+	case fuzzy.Lukasiewicz: // under which fewer peaks tie as the rule weakens
+		inner, outer = at(max(weakest, 1-t.height+calculus.Roundoff)), t.maxima
 	case fuzzy.Nilpotent: // its plateau is widest at ½
 		inner, outer = t.maxima, at(calculus.Clamp(0.5, weakest, strongest))
 		if level := max(1-weakest, strongest); level < t.height {

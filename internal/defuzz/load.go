@@ -82,7 +82,7 @@ func (a *aggregate) load(d *Defuzzifier, strengths []float64, lift float64) (def
 	a.strengths, a.merged, a.groups = a.strengths[:0], a.merged[:0], a.groups[:0]
 	a.totalStrength = total
 	a.count, a.height, a.gradient, a.noise, a.straight, a.continuous = 0, 0, 1, 0, true, true
-	a.maySaturate = a.jumps && a.unclipped != fuzzy.Max || a.aggregation != fuzzy.Sum && (total > 20 || a.creased && a.aggregation != fuzzy.Max && total > 1.5)
+	a.maySaturate = a.jumps && a.unclipped != fuzzy.Max || a.aggregation != fuzzy.Sum && (total > 20 || a.creased && a.aggregation != fuzzy.Max && total > 8)
 	a.linear = slices.Contains(linearAggregations, a.aggregation)
 	a.rational = slices.Contains(rationalAggregations, a.unclipped)
 	terms := d.terms()
