@@ -3,7 +3,6 @@ package defuzz
 import (
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/internal/kernel"
-	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
 // mostCreases is as many as are sought in one panel. Any others show once it is divided.
@@ -91,7 +90,7 @@ func (a *aggregate) findOvertaking(p *panel, s *stretch, rows []row) (saturated 
 		most, before := other.y.top(), p.crossings
 		tolerance := max(a.creaseTolerance(false)*minDegree(most, a.scale), calculus.Roundoff*most+a.noise)
 		crosses := func(c contender) bool {
-			if onlySumsMatter && max(most, c.y.top()) < 1-fuzzy.Tie {
+			if onlySumsMatter {
 				return true // so that neither is taken to hide the other
 			}
 			kernel.Sub(both, c.y, other.y)
