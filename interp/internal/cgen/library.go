@@ -49,7 +49,7 @@ func newLibrary(float bool) *library {
 		const form = "static double fzl_%s(double x, double y)\n{\n    return x %s y%s ? x : y;\n}"
 		l.add(fmt.Sprintf(form, f[0], f[1], "")).guarded = fmt.Sprintf(form, f[0], f[1], " || isnan(x)")
 	}
-	for _, file := range []string{"numbers", "logarithms", "rules", "closed", "aggregate", "areas", "maxima", "samples", "evidence", "subsets"} {
+	for _, file := range []string{"numbers", "logarithms", "rules", "closed", "aggregate", "areas", "maxima", "maxima_search", "samples", "evidence", "subsets"} {
 		text, _ := routines.ReadFile("c/" + file + ".c") // it is embedded
 		l.addFile(strings.ReplaceAll(string(text), "\r\n", "\n"))
 	}
