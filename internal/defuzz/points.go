@@ -104,6 +104,9 @@ func (t *pointTable) fillRows(d *Defuzzifier) *pointTable {
 		} else {
 			terms[i].atPoints(all, t.xs, d.output.Samples == nil)
 		}
+		if d.countsTails() {
+			terms[i].restoreTails(all, t.xs)
+		}
 		end := 0
 		for j, degree := range all {
 			if degree != 0 {
@@ -135,6 +138,23 @@ func (t *term) atPoints(dst, xs []float64, exact bool) {
 	}
 }
 
+// countsTails reports whether any degree above 0 can saturate the aggregate, so that none may underflow.
+// Samples are taken as a float has them.
+func (d *Defuzzifier) countsTails() bool {
+	return d.output.Aggregation == fuzzy.DrasticSum && d.output.Samples == nil
+}
+
+// restoreTails raises the degrees at some positions that have underflowed. Unlike
+// a foot, a tail is still 0 a little way up its slope.
+func (t *term) restoreTails(degrees, xs []float64) {
+	const little = 1e-6
+	for i, x := range xs {
+		if s := t.spanAt(x); degrees[i] == 0 && s != nil && s.profile != nil && t.shape.At(x+math.Copysign(little*s.Width(), s.Rise())) == 0 {
+			degrees[i] = math.SmallestNonzeroFloat64
+		}
+	}
+}
+
 // lift returns the factor that keeps the digits of the grades.
 func (t *pointTable) lift(d *Defuzzifier, strengths []float64) float64 {
 	height, terms := 0.0, d.terms()
@@ -162,10 +182,16 @@ func (d *Defuzzifier) grades(t *pointTable, strengths []float64, lift float64, s
 		term, row := &terms[d.termOf[slot]], &t.rows[d.termOf[slot]]
 		grades, implied := s.grades[row.first:][:len(row.degrees)], s.implied[:len(row.degrees)]
 		before, after := term.splitLift(w, lift)
-		if len(grades) == 1 { // too short for a kernel to pay
+		tails := d.countsTails() && term.keepsTails(w)
+		if len(grades) == 1 && !tails { // too short for a kernel to pay
 			grades[0] = d.output.Aggregation.Apply(grades[0], after*term.implication.Apply(w*before, row.degrees[0]))
-		} else if len(grades) > 1 {
+		} else if len(grades) > 0 {
 			term.conclude(implied, row.degrees, w*before, after)
+			for i := 0; tails && i < len(implied); i++ {
+				if implied[i] == 0 && row.degrees[i] > 0 {
+					implied[i] = plainFloor
+				}
+			}
 			t.join(grades, grades, implied)
 		}
 	}

@@ -564,3 +564,28 @@ func TestShrunkenPeaksTieByTheirConclusions(t *testing.T) {
 		}
 	}
 }
+
+// A lone point is the only place where two conclusions meet, and so the only one of degree 1.
+func TestPointOnAFaintTailSaturatesADrasticSum(t *testing.T) {
+	bell, _ := fuzzy.New("gaussian", 1, 0.05)
+	for _, implication := range []fuzzy.TNorm{fuzzy.Min, fuzzy.Product, fuzzy.Einstein, fuzzy.Lukasiewicz, fuzzy.Drastic} {
+		for _, x := range []float64{1.5, 2.8, 9, 10} {
+			for _, scale := range []float64{1, 1e-100} {
+				spot, _ := fuzzy.New("singleton", x)
+				o := fuzzy.Output{
+					High: 10, Aggregation: fuzzy.DrasticSum, Method: fuzzy.MeanOfMaxima, Shapes: []fuzzy.Shape{bell, spot},
+					Slots: []fuzzy.Slot{{Shape: 0, Implication: implication}, {Shape: 1, Implication: implication}},
+				}
+				strengths, want := []float64{0.8 * scale, 0.2 * scale}, x
+				if implication.HasZeroDivisors() { // which leaves a weak rule no tail
+					want = 1
+				}
+				for _, got := range []float64{New(o).Value(strengths, &Scratch{}), Once(o, strengths)} {
+					if math.Abs(got-want) > 1e-6 {
+						t.Errorf("%v with strengths %v and a point at %v: got %v, want %v", implication, strengths, x, got, want)
+					}
+				}
+			}
+		}
+	}
+}
