@@ -189,3 +189,32 @@ func TestCOfTailsUnderDrasticSum(t *testing.T) {
 	}
 	b.check()
 }
+
+// TestCOfNearlyFullDegrees crosses the tops of curves, which a float rounds to 1 although the answer hangs on them.
+func TestCOfNearlyFullDegrees(t *testing.T) {
+	t.Parallel()
+	const inputs = `input x, y in 0..10 { t0 = bell(2, 8, 3), t1 = sigmoid(1, 3), t2 = gaussian(0, 1.3), t3 = triangle(0, 4, 12), t4 = trapezoid(0, 1, 2, 11) }
+		`
+	const sets = "output z in 0..10 { a = trapezoid(0, 1, 2, 5), b = trapezoid(4, 7, 8, 10), default: 0 }\n"
+	const rules = "if x is t0 and y is t3 then z is a\nif somewhat (x is t1) and x is not t2 then z is b\nif x is t1 or y is t0 then z is b with 0.2\n"
+	b := newCBatch(t)
+	for name, source := range map[string]string{
+		"and":         sets + "rules { and: drastic\n" + rules + "}",
+		"implication": sets + "rules { or: probabilistic_sum, implication: drastic\n" + rules + "}",
+		"labels":      "output z in {a, b}\nrules { and: drastic\n" + rules + "}",
+		"not":         "output z\nif x is not t1 then z = 1\nif not (x is t0) and y is t3 then z = 2 with 0.0001",
+		"highest":     "output z\nrules { activation: highest(1)\nif x is t1 then z = 1\nif y is t1 then z = 2\n}",
+		"threshold":   sets + "rules { implication: drastic, activation: threshold(0.5)\n" + rules + "}",
+		"no core":     "output z in 0..10 { a = bell(-0.05, 5, 2), default: 3 }\nrules { implication: drastic\nif y is t3 then z is a\n}",
+		"ranked":      sets + "rules { and: drastic, activation: highest(1)\n" + rules + "}",
+		"full sum":    sets + "rules { and: drastic, or: probabilistic_sum\nif (y is t3 or x is t4) and y is t0 then z is a\n}",
+		"table":       "output z { default: -1 }\nrules { and: drastic\n" + grid(func(i, k int) string { return fmt.Sprint("z = ", 5*i+k) }) + "}",
+	} {
+		var rows [][]float64
+		for i := range 60 {
+			rows = append(rows, []float64{0.163 * float64(i), math.Mod(0.731*float64(i), 10)})
+		}
+		b.addAs(name, compileForC(t, inputs+source), rows, true)
+	}
+	b.check()
+}

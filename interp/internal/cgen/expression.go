@@ -50,8 +50,8 @@ func (g *generator) read(n *node, asLog bool) code {
 // isLog reports whether the C of n is a logarithm. A part of a list follows that list.
 func (g *generator) isLog(n *node) bool {
 	switch op := n.op.(type) {
-	case numeric.Item:
-		return n.args[0].isLog
+	case numeric.Item, numeric.Ranking:
+		return g.isLog(n.args[0])
 	case fired:
 		return n.args[0].isLog && !op.of.isMean
 	}

@@ -33,6 +33,9 @@ func (g *generator) function(n *node, f *stdlib.Builtin) code {
 	if f == stdlib.Power && passesInfinity(n, 0) {
 		args[0].mayBeNaN = false // only a power of 0 would lose it
 	}
+	if f == stdlib.Not && n.isLog && !n.positional { // only an output's term has an exact complement
+		return call("fzl_log_subtracted", args...)
+	}
 	c := g.apply(f, n.isLog, args...)
 	c.overflows = overflows && !n.isLog && !n.positional
 	return c

@@ -15,6 +15,9 @@ import (
 // least degree above 0 that it takes. In floats, strengths whose floor is too low are
 // worked out as logarithms, and scaled up together before they are used. A routine called
 // fzl_log_NAME is the logarithm of a row's function. A row that has none is computed plainly.
+//
+// A logarithm also tells a degree just below 1 from 1. A float rounds much of the top of a bell
+// to 1, so the degrees that are compared with 1, subtracted from it or ranked are logarithms too.
 
 const (
 	plainFloor    = 1e-3  // of a degree with no tail, for all but a sliver of its inputs
@@ -111,10 +114,25 @@ func (n *node) logArguments() []*node {
 	return nil
 }
 
-func (g *generator) isFaint(n *node) bool { return g.float && n.floor < faintestPlain }
+func isFaint(n *node) bool { return n.floor < faintestPlain }
 
-// chooseLogarithms marks the faint strengths and scores, and what they are made of.
+// chooseLogarithms marks the strengths and scores that a float cannot hold, and what they are made of.
 func (g *generator) chooseLogarithms() {
+	if !g.float {
+		return
+	}
+	// This comes first, since it reaches further down than the other. It gains only where a term has a logarithm.
+	gains := make(map[*node]bool)
+	g.visit(func(n *node) {
+		if gains[n] = g.isLogTerm(n) || slices.ContainsFunc(n.args, func(arg *node) bool { return gains[arg] }); gains[n] {
+			g.markNearOne(n)
+		}
+	})
+	g.visit(g.markFaint)
+}
+
+// visit calls a function on each node, after its arguments.
+func (g *generator) visit(f func(n *node)) {
 	seen := make(map[*node]bool)
 	var visit func(n *node)
 	visit = func(n *node) {
@@ -125,25 +143,59 @@ func (g *generator) chooseLogarithms() {
 		for _, arg := range n.args {
 			visit(arg)
 		}
-		switch n.op.(type) {
-		case *firing, numeric.RuleBase:
-			if g.isFaint(n) {
-				g.keepAsLog(n)
-			}
-		case numeric.Inverse:
-			if g.invertsLog(n.op.(numeric.Inverse).Term) != "" {
-				g.markAsLog(n.args[0], true)
-			}
-		case numeric.Decision:
-			for i := 0; i < len(n.args) && slices.ContainsFunc(n.args, g.isFaint); i++ {
-				g.keepAsLog(n.args[i])
-			}
-		}
+		f(n)
 	}
 	for _, n := range slices.Concat(g.roots, g.checks) {
 		visit(n)
 	}
 }
+
+func (g *generator) markFaint(n *node) {
+	switch op := n.op.(type) {
+	case *firing, numeric.RuleBase:
+		if isFaint(n) {
+			g.keepAsLog(n)
+		}
+	case numeric.Inverse:
+		if g.invertsLog(op.Term) != "" {
+			g.markAsLog(n.args[0], true)
+		}
+	case numeric.Decision:
+		for i := 0; i < len(n.args) && slices.ContainsFunc(n.args, isFaint); i++ {
+			g.keepAsLog(n.args[i])
+		}
+	}
+}
+
+// markNearOne marks the degrees whose distance from 1 matters to n.
+func (g *generator) markNearOne(n *node) {
+	jumps := func(f *stdlib.Builtin) bool {
+		and, is := f.TNorm()
+		return is && jumpsAtOne(and)
+	}
+	implies := func(o fuzzy.Output) bool {
+		return slices.ContainsFunc(o.Slots, func(s fuzzy.Slot) bool { return jumpsAtOne(s.Implication) })
+	}
+	matters := false
+	switch op := n.op.(type) {
+	case numeric.Function:
+		matters = jumps(op.Builtin) || op.Builtin == stdlib.Not && !n.positional
+	case *firing:
+		matters = slices.ContainsFunc(op.tables, func(t *ruleTable) bool { return jumps(t.join) })
+	case numeric.Ranking:
+		matters = op.Activation.Name == "highest" || op.Activation.Name == "lowest"
+	case numeric.Defuzzifier:
+		n, matters = n.args[0], implies(op.Output)
+	case numeric.TypeReducer:
+		n, matters = n.args[0], implies(op.Lower)
+	}
+	if matters {
+		g.markAsLog(n, true)
+	}
+}
+
+// jumpsAtOne reports whether a norm gives nothing unless one of its degrees is exactly 1.
+func jumpsAtOne(and fuzzy.TNorm) bool { return and.Apply(0.5, math.Nextafter(1, 0)) == 0 }
 
 // invertsLog returns the routine that inverts a term at the logarithm of a degree, if floats need one.
 func (g *generator) invertsLog(term *model.Inverse) string {
@@ -162,21 +214,30 @@ func (g *generator) markAsLog(n *node, evenLarge bool) {
 		return
 	}
 	switch op := n.op.(type) {
-	case numeric.Membership:
-		kind, _, _, _ := fuzzy.Describe(op.Shape)
-		n.isLog = g.library.has("fzl_log_" + kind)
-	case numeric.MovingMembership:
-		n.isLog = g.library.has("fzl_log_" + op.Kind.Name)
 	case numeric.Function:
-		n.isLog = op.Builtin.Name == "exp" || n.logArguments() != nil && g.logSpelling(op.Builtin) != ""
+		n.isLog = g.isLogTerm(n) || n.logArguments() != nil && g.logSpelling(op.Builtin) != ""
 	default:
-		n.isLog = len(n.logArguments()) > 0
+		n.isLog = g.isLogTerm(n) || len(n.logArguments()) > 0
 	}
 	for _, part := range n.logArguments() {
 		if n.isLog {
 			g.markAsLog(part, evenLarge)
 		}
 	}
+}
+
+// isLogTerm reports whether n has a logarithm that is worked out from plain numbers.
+func (g *generator) isLogTerm(n *node) bool {
+	switch op := n.op.(type) {
+	case numeric.Membership:
+		kind, _, _, _ := fuzzy.Describe(op.Shape)
+		return g.library.has("fzl_log_" + kind)
+	case numeric.MovingMembership:
+		return g.library.has("fzl_log_" + op.Kind.Name)
+	case numeric.Function:
+		return op.Builtin.Name == "exp"
+	}
+	return false
 }
 
 // logSpelling returns the logarithm of a function as an expression of the logarithms x and y, or "".

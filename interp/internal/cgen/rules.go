@@ -111,7 +111,7 @@ func (g *generator) merged(to target, strength, slot, value code, mayBeNaN bool)
 func (g *generator) ranking(n *node, a model.Activation) code {
 	strengths := g.stored(n.args[0])
 	least, order, sign := g.literal(0), 1, 0
-	if n.isLog = n.args[0].isLog; n.isLog {
+	if g.isLog(n) {
 		least = name("FZL_LOG_LEAST")
 	}
 	switch a.Name {
@@ -124,7 +124,7 @@ func (g *generator) ranking(n *node, a model.Activation) code {
 	}
 	count := n.args[0].firing().slots
 	g.line("%s", remark(fmt.Sprintf("activation: %s(%d)", a.Name, a.Count)))
-	g.line("fzl_activate(%s, %d, %d, %d, %d, %s, %s);", strengths.text, count, min(a.Count, count), order, sign, least.text, g.none(n.isLog).text)
+	g.line("fzl_activate(%s, %d, %d, %d, %d, %s, %s);", strengths.text, count, min(a.Count, count), order, sign, least.text, g.none(g.isLog(n)).text)
 	return strengths
 }
 

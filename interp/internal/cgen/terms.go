@@ -102,7 +102,7 @@ func (w *termWriter) degrees() string {
 		// An implication that clips compares a strength with the tail of a term, so both are lifted alike.
 		const faint = 0x1p-100
 		var degree code
-		if norm, shape := slot.Implication.Norm(), w.Shapes[slot.Shape]; norm.Jumps != nil && norm.Creases == nil && shape != nil && w.Samples == nil {
+		if shape := w.Shapes[slot.Shape]; jumpsAtOne(slot.Implication) && shape != nil && w.Samples == nil {
 			degree = w.withExactCore(shape, w.value(term))
 		} else if term.isLog && term.positional && slot.Implication.Apply(faint, faint) > faint/4 {
 			degree = call("exp", call("fzl_min", name("0"), infix(w.logarithm(term), "+", name("set->lift"))))
@@ -137,11 +137,12 @@ func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 		}
 		tests = append(tests, test)
 	}
-	if tests == nil {
-		return degree
-	}
 	degree = w.repeatable(degree)
-	return choose(joined("||", slices.Compact(tests)), degree, call("fzl_min", degree, name("1 - FZL_EPSILON")))
+	lowered := call("fzl_min", degree, name("1 - FZL_EPSILON"))
+	if tests == nil {
+		return lowered
+	}
+	return choose(joined("||", slices.Compact(tests)), degree, lowered)
 }
 
 // keepsTails reports whether any degree above 0 can saturate the aggregate, so that none may underflow.

@@ -8,6 +8,9 @@ static double fzl_log_degree(double degree)
 /* Below the least number that fzl itself has, a strength is 0. This is its logarithm. */
 #define FZL_LOG_LEAST (-745.13)
 
+/* In fzl's own arithmetic, a degree within 2^-54 of 1 is 1. This is the logarithm of the least such degree. */
+#define FZL_LOG_FULL (-5.6e-17)
+
 /* log(1 + exp(x)), which neither overflows nor loses a small result. */
 static double fzl_softplus(double x)
 {
@@ -53,6 +56,12 @@ static double fzl_log_not(double x)
     return x < -1 ? fzl_log1p(-exp(x)) : log(-fzl_expm1(x));
 }
 
+/* The same, where fzl subtracts a degree that it has rounded. */
+static double fzl_log_subtracted(double x)
+{
+    return x >= FZL_LOG_FULL ? -INFINITY : fzl_log_not(x);
+}
+
 static double fzl_log_sigmoid_difference(double value, double centre1, double slope1, double centre2, double slope2)
 {
     double a = slope1 * (value - centre1), b = slope2 * (value - centre2);
@@ -66,9 +75,11 @@ static double fzl_log_sum(double x, double y)
     return fmax(x, y) + fzl_softplus(-fabs(x - y));
 }
 
+/* Near 1, a smooth sum keeps its digits only by way of its complement. */
 static double fzl_log_probabilistic_sum(double x, double y)
 {
-    return fmin(fzl_log_sum(x, y + fzl_log_not(x)), 0);
+    if (fmax(x, y) > -1) return fzl_log_not(fzl_log_not(x) + fzl_log_not(y));
+    return fzl_log_sum(x, y + fzl_log_not(x));
 }
 
 static double fzl_log_bounded_sum(double x, double y)
@@ -83,7 +94,8 @@ static double fzl_log_einstein(double x, double y)
 
 static double fzl_log_einstein_sum(double x, double y)
 {
-    return x == 0 || y == 0 ? fmax(x, y) : fmin(fzl_log_sum(x, y) - fzl_softplus(x + y), 0);
+    if (fmax(x, y) > -1) return fzl_log_not(fzl_log_not(x) + fzl_log_not(y) - fzl_softplus(x + y));
+    return fzl_log_sum(x, y) - fzl_softplus(x + y);
 }
 
 static double fzl_log_hamacher(double x, double y)
@@ -94,7 +106,8 @@ static double fzl_log_hamacher(double x, double y)
 static double fzl_log_hamacher_sum(double x, double y)
 {
     if (x == 0 || y == 0) return fmax(x, y);
-    return fmin(fzl_log_sum(x + fzl_log_not(y), y + fzl_log_not(x)) - fzl_log_not(x + y), 0);
+    if (fmax(x, y) > -1) return fzl_log_not(fzl_log_not(x) + fzl_log_not(y) - fzl_log_not(x + y));
+    return fzl_log_sum(x + fzl_log_not(y), y + fzl_log_not(x)) - fzl_log_not(x + y);
 }
 
 static double fzl_log_lukasiewicz(double x, double y)
@@ -113,15 +126,20 @@ static double fzl_log_nilpotent_max(double x, double y)
     return fmin(x, y) > FZL_LOG_LEAST && exp(x) + exp(y) >= 1 ? 0 : fmax(x, y);
 }
 
-/* In fzl's own arithmetic, a degree within 2^-54 of 1 is 1. */
 static double fzl_log_drastic(double x, double y)
 {
-    return fmax(x, y) < -5.6e-17 ? -INFINITY : fmin(x, y);
+    return fmax(x, y) < FZL_LOG_FULL ? -INFINITY : fmin(x, y);
 }
 
 static double fzl_log_drastic_sum(double x, double y)
 {
     return fmin(x, y) > FZL_LOG_LEAST ? 0 : fmax(x, y);
+}
+
+/* A degree that equals the threshold passes, however its logarithm has rounded. */
+static double fzl_log_threshold(double x, double y)
+{
+    return x < y - 2 * FZL_EPSILON * (1 - y) ? -INFINITY : x;
 }
 
 static double fzl_log_very(double x)
