@@ -206,6 +206,7 @@ func TestCOfNearlyFullDegrees(t *testing.T) {
 		"highest":     "output z\nrules { activation: highest(1)\nif x is t1 then z = 1\nif y is t1 then z = 2\n}",
 		"threshold":   sets + "rules { implication: drastic, activation: threshold(0.5)\n" + rules + "}",
 		"no core":     "output z in 0..10 { a = bell(-0.05, 5, 2), default: 3 }\nrules { implication: drastic\nif y is t3 then z is a\n}",
+		"sampled":     "output z in 0..10 { a = bell(5.1, 4, 3), default: 3, samples: midpoints(20) }\nrules { implication: drastic\nif y is t3 then z is a\n}",
 		"ranked":      sets + "rules { and: drastic, activation: highest(1)\n" + rules + "}",
 		"full sum":    sets + "rules { and: drastic, or: probabilistic_sum\nif (y is t3 or x is t4) and y is t0 then z is a\n}",
 		"table":       "output z { default: -1 }\nrules { and: drastic\n" + grid(func(i, k int) string { return fmt.Sprint("z = ", 5*i+k) }) + "}",

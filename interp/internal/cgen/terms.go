@@ -104,6 +104,9 @@ func (w *termWriter) degrees() string {
 		var degree code
 		if shape := w.Shapes[slot.Shape]; jumpsAtOne(slot.Implication) && shape != nil && w.Samples == nil {
 			degree = w.withExactCore(shape, w.value(term))
+		} else if jumpsAtOne(slot.Implication) && w.float { // a sample can lie anywhere on the top
+			w.keepAsLog(term)
+			degree = call("fzl_from_log", w.logarithm(term))
 		} else if term.isLog && term.positional && slot.Implication.Apply(faint, faint) > faint/4 {
 			degree = call("exp", call("fzl_min", name("0"), infix(w.logarithm(term), "+", name("set->lift"))))
 		} else {

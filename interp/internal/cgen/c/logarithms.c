@@ -11,6 +11,13 @@ static double fzl_log_degree(double degree)
 /* In fzl's own arithmetic, a degree within 2^-54 of 1 is 1. This is the logarithm of the least such degree. */
 #define FZL_LOG_FULL (-5.6e-17)
 
+/* The degree that has a logarithm. It is 1 only if fzl's is. */
+static double fzl_from_log(double x)
+{
+    double degree = exp(x);
+    return degree == 1 && x < FZL_LOG_FULL ? 1 - FZL_EPSILON / 2 : degree;
+}
+
 /* log(1 + exp(x)), which neither overflows nor loses a small result. */
 static double fzl_softplus(double x)
 {

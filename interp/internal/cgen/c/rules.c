@@ -75,10 +75,7 @@ static double fzl_lift(double *strength, int count)
 static double fzl_from_logs(double *strength, int count)
 {
     double lift = fzl_clamp(log(FZL_FAINT) - fzl_greatest(strength, count), 0, -FZL_LOG_LEAST);
-    for (int i = 0; i < count; i++) {
-        double plain = strength[i] <= FZL_LOG_LEAST ? 0 : exp(strength[i] + lift);
-        strength[i] = plain == 1 && strength[i] < FZL_LOG_FULL ? 1 - FZL_EPSILON / 2 : plain;
-    }
+    for (int i = 0; i < count; i++) strength[i] = strength[i] <= FZL_LOG_LEAST ? 0 : fzl_from_log(strength[i] + lift);
     return lift;
 }
 
