@@ -589,3 +589,23 @@ func TestPointOnAFaintTailSaturatesADrasticSum(t *testing.T) {
 		}
 	}
 }
+
+// Both terms are above 0 throughout, so the aggregate is 1 throughout, however faint the second rule is.
+func TestFaintRuleBesideAFullOneSaturatesADrasticSum(t *testing.T) {
+	for _, implication := range []string{"min", "product", "hamacher"} {
+		for method, want := range map[string]float64{"som": 0, "lom": 10, "mom": 5, "first_mom": 5} {
+			for _, faint := range []float64{1e-12, 1e-23, 1e-200} {
+				o, strengths := outputFor(t, reference.Model{
+					High: 10, Aggregation: "drastic_sum", Method: method,
+					Terms: []reference.Term{{Kind: "sigmoid", Params: []float64{9, -6}, Height: 1}, {Kind: "gaussian", Params: []float64{1, 0.8}, Height: 1}},
+					Rules: []reference.Rule{{Term: 0, Implication: implication, Strength: 1}, {Term: 1, Implication: implication, Strength: faint}},
+				})
+				for _, got := range []float64{New(o).Value(strengths, &Scratch{}), Once(o, strengths)} {
+					if math.Abs(got-want) > 1e-9 {
+						t.Errorf("%s under %s, beside a strength of %v: got %v, want %v", method, implication, faint, got, want)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package defuzz
 
 import (
+	"math"
+
 	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
@@ -14,6 +16,9 @@ func (a *aggregate) trend(around *stretch, p *fuzzy.Piece) (rises, falls bool) {
 		return false, false
 	}
 	x, degree := calculus.Middle(p.Lo, p.Hi), p.Top()
+	if full && a.aggregation == fuzzy.DrasticSum && a.conclusionsAt(x) > 1 { // however faint they are
+		return false, false
+	}
 	shown := 0
 	fading := p.Bottom() >= degree*(1-fuzzy.Tie) // whether the part ties throughout, and every slope ends too low to count
 	var topRises, topFalls bool                  // of the curves that are nearly 1
@@ -83,6 +88,20 @@ func (a *aggregate) trend(around *stretch, p *fuzzy.Piece) (rises, falls bool) {
 		return rises || faintRises, falls || faintFalls
 	}
 	return rises, falls
+}
+
+// conclusionsAt returns how many conclusions are above 0 at a position.
+func (a *aggregate) conclusionsAt(x float64) (count int) {
+	for i := range a.whole.groups {
+		g := &a.whole.groups[i]
+		if s := g.spanAt(x); s != nil && !s.IsEmpty() {
+			degree := max(s.At(g.shape, x), math.SmallestNonzeroFloat64) // it may have underflowed
+			for _, w := range g.strengths {
+				count += w.count * int(bit(g.implied(w.value, degree) > 0))
+			}
+		}
+	}
+	return count
 }
 
 // nearlyOne is a degree above which a sum has too few digits left to show a slope.
