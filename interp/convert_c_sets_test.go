@@ -186,6 +186,14 @@ func TestCOfTailsUnderDrasticSum(t *testing.T) {
 				if y then z is b
 				if not x then z is c
 			}`), [][]float64{{1, 1}, {1, 0}, {0, 1}, {0.3, 0}, {0.6, 0.8}, {1, 0.5}})
+		for _, second := range []string{"singleton(9)", "gaussian(1, 0.8)"} {
+			b.add(implication+" "+second, compileForC(t, `input x, y in 0..1
+				output z in 0..10 { a = sigmoid(2, -200), b = `+second+`, aggregation: drastic_sum, defuzzify: lom }
+				rules { implication: `+implication+`
+					if x then z is a
+					if y then z is b
+				}`), [][]float64{{1, 1e-12}, {1, 1e-23}, {0.8, 0.2}})
+		}
 	}
 	b.check()
 }
