@@ -227,3 +227,19 @@ func TestCOfNearlyFullDegrees(t *testing.T) {
 	}
 	b.check()
 }
+
+// TestCOfFaintLowerSets has lower strengths so far below the upper ones that a weak rule's foot is an end of the interval.
+func TestCOfFaintLowerSets(t *testing.T) {
+	t.Parallel()
+	b := newCBatch(t)
+	for _, terms := range []string{"a = triangle(0, 1, 2), b = triangle(7, 8, 9)", "a = rectangle(1, 2), b = trapezoid(6, 7, 8, 9)"} {
+		p := compileForC(t, `input x in 0..10 { near = type2(gaussian(0, 0.2), gaussian(0, 1)), far = type2(gaussian(10, 0.4), gaussian(10, 0.7)) }
+			output z in 0..10 { `+terms+` }
+			if x is near then z is a
+			if x is far then z is b`)
+		rows := [][]float64{{0.5}, {2.5}, {3}, {3.5}, {4}, {5}, {6}, {9}}
+		b.addAs(terms, p, rows, false)
+		b.addAs(terms, p, rows, true)
+	}
+	b.check()
+}

@@ -275,9 +275,36 @@ func TestTypeReducerByHand(t *testing.T) {
 	}
 }
 
+// The lower set is far fainter than either upper conclusion, so a sliver at the outer foot of either can outweigh it.
+func TestTypeReducerPassesTheFootOfAStrongRule(t *testing.T) {
+	for _, shapes := range [][]fuzzy.Shape{
+		{shape("triangle", 0, 1, 2), shape("triangle", 7, 8, 9)},
+		{shape("rectangle", 0, 2), shape("rectangle", 7, 9)},
+		{shape("cosine", 1, 2), shape("cosine", 8, 2)},
+	} {
+		for _, implication := range []fuzzy.TNorm{fuzzy.Min, fuzzy.Product} {
+			o := outputOf(shapes, implication, fuzzy.Max, fuzzy.Centroid)
+			for _, upper := range [][]float64{{1, 1e-50}, {1e-50, 1}, {0.5, 1e-20}} {
+				left, right := NewTypeReducer(o, o).Centroid([]float64{1e-120, 1e-120}, upper, &Scratch{})
+				if !near(left, 0, 1e-6) || !near(right, 9, 1e-6) {
+					t.Errorf("%v under %v at %v: got %v..%v, want 0..9", shapes, implication, upper, left, right)
+				}
+			}
+		}
+	}
+}
+
+// Both tails are above 0 throughout, so the sum is 1 up to the end of the range.
+func TestEncloseCountsTailsUnderADrasticSum(t *testing.T) {
+	o := outputOf([]fuzzy.Shape{shape("gaussian", 1, 0.05), shape("gaussian", 2, 0.05)}, fuzzy.Min, fuzzy.DrasticSum, fuzzy.LargestOfMaxima)
+	if least, most := New(o).Enclose([]float64{0.2, 0.1}, []float64{0.7, 0.4}); !near(least, o.High, 1e-4) || most != o.High {
+		t.Errorf("got %v..%v, want %v", least, most, o.High)
+	}
+}
+
 func TestEncloseHoldsEveryValue(t *testing.T) {
-	const rare = 9413 // slivers that add up to 1 under drastic_sum
-	for _, seed := range append(slices.Collect(seeds(400)), rare) {
+	rare := []int{9413, 5505918} // slivers and tails that add up to 1 under drastic_sum
+	for _, seed := range slices.AppendSeq(rare, seeds(400)) {
 		m, random := reference.Random(seed, 7), rand.New(rand.NewPCG(uint64(seed), 1))
 		o, high := outputFor(t, m)
 		if seed%5 == 0 {

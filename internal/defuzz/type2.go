@@ -115,22 +115,33 @@ func (b *band) centroids() (left, right float64) {
 // The least belongs to the set that follows the upper up to that very centroid, and
 // the lower beyond it. Karnik and Mendel's iteration takes the centroid for one
 // switch point as the next. On continuous sets that is Newton's method on a convex
-// function, so it closes in from one side.
+// function, so it closes in from one side. Over a faint lower set it can stall at the
+// foot of a conclusion, nearer than a float resolves, so it strides on from there to see
+// whether a fainter one lies beyond.
 func (d *Defuzzifier) switchPoints(lower, upper func(lo, hi float64) calculus.Moments, height float64) (left, right float64) {
 	lo, hi := d.output.Low, d.output.High
+	shortest := 1e-13 + grain(lo, hi)*d.unit
 	iterate := func(x, direction float64, before, after func(lo, hi float64) calculus.Moments) float64 {
+		found := x
 		for range 5000 { // a faint lower set under long tails takes many short steps
 			m := before(lo, x).Plus(after(x, hi))
-			step := direction * (d.centroid(m) - x) * d.unit
-			if !(step > 0) {
-				break
+			next := d.centroid(m)
+			step := direction * (next - x) * d.unit
+			if direction*(next-found) > 0 {
+				found = next
 			}
 			// The next step would be less than step²·height/area.
-			if x = d.centroid(m); step*step*height < 1e-13*m.Area || step < 1e-15 {
+			if !(step > -shortest) || step*step*height < 1e-13*m.Area && 100*shortest*height < m.Area {
+				break
+			}
+			if x = next; step < shortest {
+				x += direction * 4 * shortest * d.width
+			}
+			if x <= lo || x >= hi {
 				break
 			}
 		}
-		return d.inRange(x)
+		return d.inRange(found)
 	}
 	start := d.centroid(upper(lo, hi))
 	return iterate(start, -1, upper, lower), iterate(start, 1, lower, upper)

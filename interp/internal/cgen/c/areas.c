@@ -132,7 +132,8 @@ static double fzl_support_end(const fzl_set *set, int sign)
 
 /* The least centroid of any set between two others, or with a sign of -1 the greatest. The least
  * belongs to the set that follows the upper as far as that very centroid, and the lower beyond
- * it. So the centroid for one switch point is a better one (Karnik and Mendel, 2001). */
+ * it. So the centroid for one switch point is a better one (Karnik and Mendel, 2001). Each guess
+ * is taken a little further, or it could stall at a foot that a fainter conclusion lies beyond. */
 static double fzl_extreme_centroid(const fzl_set *lower, fzl_set *upper, int sign)
 {
     const fzl_set *before = sign > 0 ? upper : lower, *after = sign > 0 ? lower : upper;
@@ -141,7 +142,8 @@ static double fzl_extreme_centroid(const fzl_set *lower, fzl_set *upper, int sig
     if (isnan(fzl_centroid(lower))) return fzl_support_end(upper, sign);
     upper->height = lower->height; /* under a faint lower set, the tails of the upper decide */
     for (int guess = 0; guess < 1000; guess++) {
-        double next = fzl_centre(fzl_plus(fzl_moments_between(before, low, x), fzl_moments_between(after, x, high)), low, high);
+        double split = fzl_clamp(x - sign * 4 * upper->margin, low, high);
+        double next = fzl_centre(fzl_plus(fzl_moments_between(before, low, split), fzl_moments_between(after, split, high)), low, high);
         if (!(sign * (x - next) > upper->margin)) break;
         x = next;
     }
