@@ -40,6 +40,23 @@ func TestCut(t *testing.T) {
 	}
 }
 
+// The degree at a jump belongs to one side, and must not stand for the other.
+func TestCutOfACurveThatStartsAtAJump(t *testing.T) {
+	bell, reach := Gaussian{5, 1}, math.Sqrt(2*math.Ln2)
+	for _, test := range []struct {
+		shape Shape
+		want  [][2]float64
+	}{
+		{Intersect(Product, Complement(Rectangle{0, 5.5}), bell), [][2]float64{{5.5, 5 + reach}}},
+		{Union(Max, Rectangle{1, 2}, bell), [][2]float64{{1, 2}, {5 - reach, 5 + reach}}},
+	} {
+		got := Cut(test.shape, 0.5, 0, 10)
+		if !slices.EqualFunc(got, test.want, func(a, b [2]float64) bool { return near(a[0], b[0], 1e-12) && near(a[1], b[1], 1e-12) }) {
+			t.Errorf("got %v, want %v", got, test.want)
+		}
+	}
+}
+
 func TestInverse(t *testing.T) {
 	for _, s := range []Shape{
 		Ramp{8, 2}, Sigmoid{5, -0.1}, SShape{2, 8}, ZShape{2, 8}, Concave{6, 8}, Concave{8, 6}, Scale(Ramp{1, 4}, 0.95),

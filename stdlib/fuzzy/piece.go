@@ -66,9 +66,9 @@ func (p *Piece) Reach(s Shape, degree float64) float64 {
 	}
 	return calculus.Bisect(p.Lo, p.Hi, func(x float64) bool {
 		if rising {
-			return s.At(x) >= degree
+			return p.At(s, x) >= degree
 		}
-		return s.At(x) < degree
+		return p.At(s, x) < degree
 	})
 }
 
