@@ -21,3 +21,18 @@ func MergeIntervals(intervals [][2]float64) [][2]float64 {
 	}
 	return merged
 }
+
+// IntersectIntervals returns what two lists of disjoint, ascending intervals have in common.
+func IntersectIntervals(a, b [][2]float64) (common [][2]float64) {
+	for len(a) > 0 && len(b) > 0 {
+		if from, to := max(a[0][0], b[0][0]), min(a[0][1], b[0][1]); from <= to {
+			common = append(common, [2]float64{from, to})
+		}
+		if a[0][1] < b[0][1] {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return common
+}

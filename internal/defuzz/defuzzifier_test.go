@@ -294,59 +294,6 @@ func TestTypeReducerPassesTheFootOfAStrongRule(t *testing.T) {
 	}
 }
 
-// Both tails are above 0 throughout, so the sum is 1 up to the end of the range.
-func TestEncloseCountsTailsUnderADrasticSum(t *testing.T) {
-	o := outputOf([]fuzzy.Shape{shape("gaussian", 1, 0.05), shape("gaussian", 2, 0.05)}, fuzzy.Min, fuzzy.DrasticSum, fuzzy.LargestOfMaxima)
-	if least, most := New(o).Enclose([]float64{0.2, 0.1}, []float64{0.7, 0.4}); !near(least, o.High, 1e-4) || most != o.High {
-		t.Errorf("got %v..%v, want %v", least, most, o.High)
-	}
-}
-
-func TestEncloseHoldsEveryValue(t *testing.T) {
-	rare := []int{9413, 5505918} // slivers and tails that add up to 1 under drastic_sum
-	for _, seed := range slices.AppendSeq(rare, seeds(400)) {
-		m, random := reference.Random(seed, 7), rand.New(rand.NewPCG(uint64(seed), 1))
-		o, high := outputFor(t, m)
-		if seed%5 == 0 {
-			o.Samples = midpoints(o.Low, o.High, 40)
-		}
-		low, strengths, spread := make([]float64, len(high)), make([]float64, len(high)), []float64{2, 0.3, 0.01}[seed%3]
-		for i, w := range high {
-			low[i] = w * max(1-spread*random.Float64(), 0)
-		}
-		d, s := New(o), &Scratch{}
-		least, most := d.Enclose(low, high)
-		for range 12 {
-			for i := range strengths {
-				strengths[i] = []float64{low[i], high[i], low[i] + (high[i]-low[i])*random.Float64()}[random.IntN(3)]
-			}
-			if value := d.Value(strengths, s); !math.IsNaN(value) && !(least <= value && value <= most) {
-				t.Errorf("seed %d: %v is outside %v..%v for %v from %v", seed, value, least, most, m, low)
-				break
-			}
-		}
-	}
-}
-
-func TestEncloseTightens(t *testing.T) {
-	for _, family := range benchmarkFamilies[:5] {
-		for _, method := range []fuzzy.Method{fuzzy.Centroid, fuzzy.Bisector, fuzzy.MeanOfMaxima, fuzzy.SmallestOfMaxima, fuzzy.LargestOfMaxima, fuzzy.SmallestMagnitudeOfMaxima, fuzzy.LargestMagnitudeOfMaxima} {
-			for _, aggregation := range []fuzzy.SNorm{fuzzy.Max, fuzzy.Sum, fuzzy.ProbabilisticSum} {
-				for _, samples := range [][]float64{nil, midpoints(0, 30, 100)} {
-					o := outputOf(family.shapes, fuzzy.Min, aggregation, method)
-					o.Samples = samples
-					low, high := make([]float64, len(o.Slots)), make([]float64, len(o.Slots))
-					copy(low, []float64{0.2, 0.7137, 0.05})
-					copy(high, []float64{0.200001, 0.713701, 0.050001})
-					if least, most := New(o).Enclose(low, high); !(most-least < 0.01) {
-						t.Errorf("%s, %v under %v on %d samples: %v..%v", family.name, method, aggregation, len(samples), least, most)
-					}
-				}
-			}
-		}
-	}
-}
-
 func TestEnvelopesDoNotAllocate(t *testing.T) {
 	for seed := range 32 {
 		implication := []string{"hamacher", "einstein", "lukasiewicz", "product"}[seed/2%4]

@@ -43,7 +43,7 @@ func (d *Defuzzifier) Enclose(low, high []float64) (least, most float64) {
 	case o.Aggregation == fuzzy.Max:
 		bounds = d.encloseHighestTerms(low, high)
 	default:
-		bounds = d.encloseMaxima(low, high)
+		bounds = d.encloseMaxima(low, high, s)
 	}
 	if !bounds.found {
 		return math.NaN(), math.NaN()
@@ -74,19 +74,28 @@ type encloser struct {
 	slivers   bool // whether a weak rule can leave just a sliver at a peak
 	scratches sync.Pool
 
+	surveyed          fuzzy.Output // with each shape as its term reads it
 	smallest, largest *Defuzzifier // between which the mean of the first maxima lies
+	mean              *Defuzzifier // which finds all the maxima of a drastic sum
 }
 
 func newEncloser(d *Defuzzifier) *encloser {
-	e := &encloser{reducer: Between(d, d), straight: d.isStraight()}
+	e := &encloser{reducer: Between(d, d), straight: d.isStraight(), surveyed: d.surveyedOutput()}
 	e.slivers = slices.ContainsFunc(d.terms(), func(t term) bool { return t.shrinks && len(t.creases) > 0 && !t.hasCore })
 	e.scratches.New = func() any { return new(Scratch) }
-	if d.output.Method == fuzzy.MeanOfFirstMaxima {
-		smallest, largest := d.output, d.output
-		smallest.Method, largest.Method = fuzzy.SmallestOfMaxima, fuzzy.LargestOfMaxima
-		e.smallest, e.largest = New(smallest), New(largest)
+	switch o := &d.output; {
+	case o.Method == fuzzy.MeanOfFirstMaxima:
+		e.smallest, e.largest = d.withMethod(fuzzy.SmallestOfMaxima), d.withMethod(fuzzy.LargestOfMaxima)
+	case o.Method.SeeksMaxima() && o.Aggregation == fuzzy.DrasticSum:
+		e.mean = d.withMethod(fuzzy.MeanOfMaxima)
 	}
 	return e
+}
+
+func (d *Defuzzifier) withMethod(m fuzzy.Method) *Defuzzifier {
+	o := d.output
+	o.Method = m
+	return New(o)
 }
 
 // A hull is the smallest interval that holds some others.

@@ -58,8 +58,9 @@ func (x *axis) intervalMoments(intervals [][2]float64) func(lo, hi float64) calc
 // encloseMaxima serves any aggregation. A maximum can be only where the upper
 // aggregate reaches the height of the lower. It is sure to be where every
 // conclusion is as high as it gets among those places.
-func (d *Defuzzifier) encloseMaxima(low, high []float64) (bounds hull) {
-	o := &d.output
+func (d *Defuzzifier) encloseMaxima(low, high []float64, s *Scratch) (bounds hull) {
+	e := d.encloser()
+	o := &e.surveyed
 	_, height := fuzzy.Extremes(o.Set(low), o.Low, o.High)
 	slivers := false
 	for slot, w := range high {
@@ -75,6 +76,9 @@ func (d *Defuzzifier) encloseMaxima(low, high []float64) (bounds hull) {
 		}
 		return bounds
 	}
+	if e.mean != nil && !math.IsNaN(e.mean.byIntegration(high, s)) { // the set has lost the tails that underflow
+		outer = calculus.MergeIntervals(append(outer, s.maxima...))
+	}
 	inner := outer
 	for i, slot := range o.Slots {
 		if high[i] == 0 || len(inner) == 0 {
@@ -85,11 +89,11 @@ func (d *Defuzzifier) encloseMaxima(low, high []float64) (bounds hull) {
 			_, most := fuzzy.Extremes(shape, in[0], in[1])
 			highest = max(highest, most)
 		}
-		var kept [][2]float64
-		for _, in := range inner {
-			kept = append(kept, fuzzy.Cut(shape, enough(slot.Implication, high[i], highest), in[0], in[1])...)
+		var top [][2]float64
+		for _, in := range outer {
+			top = append(top, fuzzy.Cut(shape, enough(slot.Implication, high[i], highest), in[0], in[1])...)
 		}
-		inner = kept
+		inner = calculus.IntersectIntervals(inner, top)
 	}
 	if height == 1 && (o.Aggregation == fuzzy.BoundedSum || o.Aggregation.Norm().Jumps != nil) { // which saturate, and not by rounding
 		inner = calculus.MergeIntervals(append(fuzzy.Cut(o.Set(low), 1, o.Low, o.High), inner...))
@@ -175,16 +179,14 @@ func (d *Defuzzifier) encloseHighestTerms(low, high []float64) (bounds hull) {
 // maximaBetween returns the inner and outer maxima of the term, over the strengths from weakest to strongest.
 func (t *term) maximaBetween(weakest, strongest float64) (inner, outer [][2]float64) {
 	at := func(w float64) [][2]float64 { return t.appendMaxima(nil, w, new([]fuzzy.Piece)) }
+	showing := max(weakest, 1-t.height+calculus.Roundoff) // the weakest that an implication with zero divisors keeps
 	switch t.implication {
 	case fuzzy.Min, fuzzy.Hamacher:
 		inner, outer = at(strongest), at(weakest)
 	case fuzzy.Lukasiewicz: // under which fewer peaks tie as the rule weakens
-		inner, outer = at(max(weakest, 1-t.height+calculus.Roundoff)), t.maxima
+		inner, outer = at(showing), t.maxima
 	case fuzzy.Nilpotent: // its plateau is widest at ½
-		inner, outer = t.maxima, at(calculus.Clamp(0.5, weakest, strongest))
-		if level := max(1-weakest, strongest); level < t.height {
-			inner = at(level)
-		}
+		inner, outer = calculus.IntersectIntervals(at(showing), at(strongest)), at(calculus.Clamp(0.5, weakest, strongest))
 	default:
 		if t.scales && !slices.ContainsFunc(t.creases, fuzzy.Crease.IsDiagonal) { // it rises wherever it is above 0
 			inner, outer = t.maxima, t.maxima
