@@ -80,14 +80,17 @@ type encloser struct {
 }
 
 func newEncloser(d *Defuzzifier) *encloser {
-	e := &encloser{reducer: Between(d, d), straight: d.isStraight(), surveyed: d.surveyedOutput()}
+	e := &encloser{reducer: Between(d, d), straight: d.isStraight()}
 	e.slivers = slices.ContainsFunc(d.terms(), func(t term) bool { return t.shrinks && len(t.creases) > 0 && !t.hasCore })
 	e.scratches.New = func() any { return new(Scratch) }
 	switch o := &d.output; {
 	case o.Method == fuzzy.MeanOfFirstMaxima:
 		e.smallest, e.largest = d.withMethod(fuzzy.SmallestOfMaxima), d.withMethod(fuzzy.LargestOfMaxima)
-	case o.Method.SeeksMaxima() && o.Aggregation == fuzzy.DrasticSum:
-		e.mean = d.withMethod(fuzzy.MeanOfMaxima)
+	case o.Method.SeeksMaxima():
+		e.surveyed = d.surveyedOutput()
+		if o.Aggregation == fuzzy.DrasticSum {
+			e.mean = d.withMethod(fuzzy.MeanOfMaxima)
+		}
 	}
 	return e
 }

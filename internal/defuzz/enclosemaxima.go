@@ -34,12 +34,8 @@ func rivalsInMagnitude(method fuzzy.Method, sure float64, outer [][2]float64) (l
 	if method == fuzzy.LargestMagnitudeOfMaxima {
 		preferred = [][2]float64{{math.Inf(-1), -size * (1 - fuzzy.Tie)}, {size * (1 - fuzzy.Tie), math.Inf(1)}}
 	}
-	for _, a := range outer {
-		for _, b := range preferred {
-			if from, to := max(a[0], b[0]), min(a[1], b[1]); from <= to {
-				bounds.add(from, to)
-			}
-		}
+	for _, in := range calculus.IntersectIntervals(outer, preferred) {
+		bounds.add(in[0], in[1])
 	}
 	return bounds.least, bounds.most
 }

@@ -23,7 +23,7 @@ func (s surveyedShape) At(x float64) float64 {
 	return s.shape.At(x)
 }
 
-// Pieces serves only within the output's range.
+// Pieces implements [fuzzy.Shape], for a part of the output's range.
 func (s surveyedShape) Pieces(lo, hi float64) (pieces []fuzzy.Piece) {
 	if lo == hi {
 		return []fuzzy.Piece{{Lo: lo, Hi: hi, Left: s.At(lo), Right: s.At(lo), Linear: true}}
