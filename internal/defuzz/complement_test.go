@@ -121,6 +121,21 @@ func TestFullRulesMakeAPlateauOnlyIfTheirCapsAddUpToOne(t *testing.T) {
 	}
 }
 
+// The sum of two such conclusions rounds to 1 on much of the bell's top, but it rises all the way to the centre.
+func TestTwoFullRulesPeakAtTheCentreOfABell(t *testing.T) {
+	for _, aggregation := range []fuzzy.SNorm{fuzzy.ProbabilisticSum, fuzzy.EinsteinSum, fuzzy.HamacherSum} {
+		for _, method := range []fuzzy.Method{fuzzy.SmallestOfMaxima, fuzzy.LargestOfMaxima} {
+			for _, slope := range []float64{1.5, 2.3, 3, 5} {
+				o := repeatedRules([]fuzzy.Shape{shape("bell", 4, 2, slope), shape("gaussian", 7, 1.5)}, 2, fuzzy.Product, method)
+				o.Aggregation = aggregation
+				if got := New(o).Value([]float64{1, 1, 0.6, 0.3}, &Scratch{}); math.Abs(got-4) > 1e-5 {
+					t.Errorf("%v under %v, with the slope %v: got %v, want 4", method, aggregation, slope, got)
+				}
+			}
+		}
+	}
+}
+
 // The first term falls to 0 where the second has the sum within 1e-11 of 1. Only beyond that is it level.
 func TestASlopeThatEndsNearOneIsNoPlateau(t *testing.T) {
 	o := repeatedRules([]fuzzy.Shape{shape("triangle", 0, 1, 8), shape("trapezoid", 2, 5, 11, 12)}, 11, fuzzy.Min, fuzzy.MeanOfMaxima)

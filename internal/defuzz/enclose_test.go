@@ -41,6 +41,18 @@ func TestEncloseDropsAPeakThatAWeakRuleLoses(t *testing.T) {
 	}
 }
 
+// The ends of the dip are 2e-10 apart in degree. That is a tie of a strong conclusion, and none of a weak one.
+func TestEncloseHoldsPeaksThatTieOnlyUnderAStrongRule(t *testing.T) {
+	term := shape("points", 0, 1-2e-10, 15, 0, 30, 1)
+	d := New(outputOf([]fuzzy.Shape{term}, fuzzy.Lukasiewicz, fuzzy.Max, fuzzy.SmallestOfMaxima))
+	if weak, strong := d.Value([]float64{0.001}, &Scratch{}), d.Value([]float64{0.9}, &Scratch{}); weak != 30 || strong != 0 {
+		t.Errorf("got %v and %v, want 30 and 0", weak, strong)
+	}
+	if least, most := d.Enclose([]float64{0.001}, []float64{0.9}); least != 0 || most != 30 {
+		t.Errorf("got %v..%v, want 0..30", least, most)
+	}
+}
+
 // Both tails are above 0 throughout, so the sum is 1 up to the end of the range.
 func TestEncloseCountsTailsUnderADrasticSum(t *testing.T) {
 	o := outputOf([]fuzzy.Shape{shape("gaussian", 1, 0.05), shape("gaussian", 2, 0.05)}, fuzzy.Min, fuzzy.DrasticSum, fuzzy.LargestOfMaxima)
