@@ -243,3 +243,20 @@ func TestCOfFaintLowerSets(t *testing.T) {
 	}
 	b.check()
 }
+
+// TestCOfAPeakBetweenCentres has a term that is 1 only where two sigmoids cross.
+func TestCOfAPeakBetweenCentres(t *testing.T) {
+	t.Parallel()
+	b := newCBatch(t)
+	for i := range 8 {
+		source := fmt.Sprintf(`input x in 0..1
+			output z in 0..10 { a = not sigmoid_difference(%v, 0.56, 2.54, %v), defuzzify: %s }
+			rules { implication: drastic
+				if x then z is a
+			}`, 3.38+0.37*float64(i), -0.53-0.11*float64(i), []string{"centroid", "som"}[i%2])
+		for _, float := range []bool{false, true} {
+			b.addAs(fmt.Sprint("crossing ", i), compileForC(t, source), [][]float64{{0.1}, {0.5}, {1}}, float)
+		}
+	}
+	b.check()
+}

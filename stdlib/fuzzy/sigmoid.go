@@ -93,7 +93,10 @@ func (s SigmoidDifference) At(x float64) float64 {
 	if a+b > 0 {
 		a, b = -a, -b // the same difference, between small numbers instead of two near 1
 	}
-	return math.Abs(logistic(a) - logistic(b))
+	if degree := math.Abs(logistic(a) - logistic(b)); degree > 1e-6 || x != s.crossing() {
+		return degree
+	}
+	return 0 // and not what rounding leaves, so that the complement has a full peak
 }
 
 // Pieces implements [Shape].

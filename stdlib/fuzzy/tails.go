@@ -24,7 +24,10 @@ func (s SigmoidProduct) shortfall(x float64) float64 { return -math.Expm1(s.logD
 
 func (s SigmoidDifference) shortfall(x float64) float64 {
 	a, b := s.Slope1*(x-s.Centre1), s.Slope2*(x-s.Centre2)
-	return min(logistic(-max(a, b))+logistic(min(a, b)), 1)
+	if rest := logistic(-max(a, b)) + logistic(min(a, b)); rest < 0.999 {
+		return rest
+	}
+	return 1 - s.At(x) // which rounds once, as the pieces do
 }
 
 func (s Scaled) shortfall(x float64) float64     { return 1 - s.Height + s.Height*shortfall(s.Shape, x) }

@@ -119,7 +119,7 @@ func (w *termWriter) degrees() string {
 	})
 }
 
-// withExactCore keeps a degree below 1 beside a rounded peak, for an implication that jumps there.
+// withExactCore makes a degree 1 on the shape's core and less elsewhere, whichever way C rounds it, for an implication that jumps at 1.
 func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 	var tests []code
 	pieces, x := shape.Pieces(w.Low, w.High), name("x")
@@ -145,7 +145,9 @@ func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 	if tests == nil {
 		return lowered
 	}
-	return choose(joined("||", slices.Compact(tests)), degree, lowered)
+	// The end of a core may belong to the other side of a jump.
+	isFull := infix(joined("||", slices.Compact(tests)), "&&", infix(degree, ">", w.literal(0.999)))
+	return choose(isFull, name("1"), lowered)
 }
 
 // keepsTails reports whether any degree above 0 can saturate the aggregate, so that none may underflow.
