@@ -260,3 +260,22 @@ func TestCOfAPeakBetweenCentres(t *testing.T) {
 	}
 	b.check()
 }
+
+// TestCOfCurvesThatRoundToOne has terms without a core, from which drastic implication concludes nothing.
+func TestCOfCurvesThatRoundToOne(t *testing.T) {
+	t.Parallel()
+	b := newCBatch(t)
+	for _, term := range []string{"sigmoid(1, 5)", "sigmoid(1, 500)", "sigmoid(-20, 5)", "not gaussian(2, 0.5)", "not gaussian(2, 0.05)", "very sigmoid_product(2, 30, 8, -30)"} {
+		for _, method := range []string{"centroid", "lom"} {
+			p := compileForC(t, `input x in 0..1
+				output z in 0..10 { a = `+term+`, b = triangle(0, 1, 2), defuzzify: `+method+` }
+				rules { implication: drastic
+					if x then z is a
+					if x then z is b with 0.5
+				}`)
+			b.addAs(term+" "+method, p, [][]float64{{0.1}, {0.5}}, false)
+			b.addAs(term+" "+method, p, [][]float64{{0.1}, {0.5}}, true)
+		}
+	}
+	b.check()
+}

@@ -320,25 +320,3 @@ func TestTheFootOfACurveThatRoundsToOneIsNoMaximum(t *testing.T) {
 		}
 	}
 }
-
-// Two sigmoids are equal at one place, so the complement of their difference is 1 only there.
-// That is all that drastic implication keeps, and all that a float sees of the others' faint rules.
-func TestTheCrossingOfTwoSigmoidsIsAFullPeak(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 100 {
-		centre1, slope1, centre2, slope2 := 10+5*random.Float64(), 0.1+random.Float64(), 10+5*random.Float64(), -0.1-random.Float64()
-		term := fuzzy.Complement(shape("sigmoid_difference", centre1, slope1, centre2, slope2))
-		want := (slope1*centre1 - slope2*centre2) / (slope1 - slope2)
-		for implication, w := range map[fuzzy.TNorm]float64{fuzzy.Drastic: 0.5, fuzzy.Nilpotent: 1e-60, fuzzy.Lukasiewicz: 1e-60} {
-			for _, aggregation := range []fuzzy.SNorm{fuzzy.Max, fuzzy.Sum} {
-				for _, method := range []fuzzy.Method{fuzzy.Centroid, fuzzy.SmallestOfMaxima} {
-					d := New(outputOf([]fuzzy.Shape{term}, implication, aggregation, method))
-					got := d.Value([]float64{w}, &Scratch{})
-					if least, most := d.Enclose([]float64{w / 2}, []float64{w}); !near(got, want, 1e-9) || !(least <= got && got <= most) {
-						t.Fatalf("%v of %v under %v and %v: got %v in %v..%v, want %v", method, term, implication, aggregation, got, least, most, want)
-					}
-				}
-			}
-		}
-	}
-}

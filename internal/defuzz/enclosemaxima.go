@@ -181,6 +181,11 @@ func (t *term) maximaBetween(weakest, strongest float64) (inner, outer [][2]floa
 		inner, outer = at(strongest), at(weakest)
 	case fuzzy.Lukasiewicz: // under which fewer peaks tie as the rule weakens
 		inner, outer = at(showing), t.maxima
+	case fuzzy.Drastic: // which keeps only the core, unless the rule is full
+		outer = at(strongest)
+		if inner = outer; t.height == 1 {
+			inner = at(weakest)
+		}
 	case fuzzy.Nilpotent: // its plateau is widest at ½
 		inner, outer = calculus.IntersectIntervals(at(showing), at(strongest)), at(calculus.Clamp(0.5, weakest, strongest))
 	default:

@@ -55,7 +55,7 @@ func (t *term) appendMaxima(maxima [][2]float64, w float64, buffer *[]fuzzy.Piec
 	level, top := t.plateau(w)
 	switch {
 	case level > 0:
-	case t.scales && (t.implication != fuzzy.Lukasiewicz || len(t.maxima) == 1) || t.implication == fuzzy.Min:
+	case t.scales && (!t.shrinks || !t.jumps && len(t.maxima) == 1) || t.implication == fuzzy.Min:
 		return append(maxima, t.maxima...)
 	default: // a weak rule can flatten the term until its lower peaks tie, or shrink it until they do not
 		*buffer = (*buffer)[:0]

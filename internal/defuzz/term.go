@@ -15,7 +15,6 @@ import (
 // slots that conclude it share it.
 type term struct {
 	shape       fuzzy.Shape
-	complement  fuzzy.Shape  // which tells a degree of 1 from one that rounds to it
 	degrees     degree.Unary // the shape, on a column of positions
 	implication fuzzy.TNorm
 	imply       degree.Binary  // the implication, on columns
@@ -58,7 +57,7 @@ const belowOne = 1 - 0x1p-53
 func newTerm(shape fuzzy.Shape, implication fuzzy.TNorm, moving bool) term {
 	const weak = 0x1p-200
 	t := term{
-		shape: shape, complement: fuzzy.Complement(shape), implication: implication, imply: degree.And(implication), creases: implication.Norm().Creases,
+		shape: shape, implication: implication, imply: degree.And(implication), creases: implication.Norm().Creases,
 		shrinks: implication.HasZeroDivisors(), jumps: implication.Norm().Jumps != nil, scales: implication.Apply(weak, weak) < weak*0x1p-100,
 		linear: slices.Contains(linearImplications, implication), rational: slices.Contains(rationalImplications, implication),
 	}
@@ -118,10 +117,8 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 
 // unrounded returns the degree at x, or just less if it has only rounded to 1. Drastic tells the two apart.
 func (t *term) unrounded(x, degree float64) float64 {
-	if degree == 1 {
-		if rest := t.complement.At(x); 0 < rest && rest < calculus.Roundoff {
-			return belowOne
-		}
+	if degree == 1 && fuzzy.RoundsToOne(t.shape, x) {
+		return belowOne
 	}
 	return degree
 }

@@ -92,6 +92,15 @@ func (s SigmoidProduct) logDegree(x float64) float64 {
 	return Sigmoid{s.Centre1, s.Slope1}.logDegree(x) + Sigmoid{s.Centre2, s.Slope2}.logDegree(x)
 }
 
+// The difference is the greater sigmoid, times the complement of the lesser, times 1 - exp(-gap).
+func (s SigmoidDifference) logDegree(x float64) float64 {
+	if x == s.crossing() {
+		return math.Inf(-1)
+	}
+	a, b, unit := s.Slope1*(x-s.Centre1), s.Slope2*(x-s.Centre2), Sigmoid{Slope: 1}
+	return unit.logDegree(max(a, b)) + unit.logDegree(-min(a, b)) + math.Log(-math.Expm1(-math.Abs(a-b)))
+}
+
 func (s Scaled) logDegree(x float64) float64 { return math.Log(s.Height) + logDegree(s.Shape, x) }
 
 // Near 0 a hedge is a power, whose logarithm is a line. Two of its points give it.

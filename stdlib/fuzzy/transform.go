@@ -1,6 +1,10 @@
 package fuzzy
 
-import "math"
+import (
+	"math"
+
+	"github.com/fzl-lang/fzl/internal/calculus"
+)
 
 // Scaled is a shape multiplied by a height.
 type Scaled struct {
@@ -75,7 +79,7 @@ func (h hedged) Pieces(lo, hi float64) []Piece { return h.appendPieces(nil, lo, 
 func (h hedged) appendPieces(pieces []Piece, lo, hi float64) []Piece {
 	start := len(pieces)
 	pieces = AppendPieces(pieces, h.shape, lo, hi)
-	mapPieces(pieces[start:], h.hedge.Apply, h.At, false)
+	mapPieces(pieces[start:], h.shape, h.hedge.Apply, h.At, false)
 	return pieces
 }
 
@@ -96,25 +100,29 @@ func (c complement) Pieces(lo, hi float64) []Piece { return c.appendPieces(nil, 
 func (c complement) appendPieces(pieces []Piece, lo, hi float64) []Piece {
 	start := len(pieces)
 	pieces = AppendPieces(pieces, c.shape, lo, hi)
-	mapPieces(pieces[start:], func(degree float64) float64 { return 1 - degree }, c.At, true)
+	mapPieces(pieces[start:], c.shape, func(degree float64) float64 { return 1 - degree }, c.At, true)
 	return pieces
 }
 
-// mapPieces applies a monotone, continuous f to the degrees of the pieces. at is the
-// shape that results. It knows more digits of a small degree, except beside a jump.
-func mapPieces(pieces []Piece, f, at func(float64) float64, keepsLines bool) {
-	end := func(x, degree float64) float64 {
-		if degree = f(degree); degree < 1e-3 {
+// mapPieces applies a monotone, continuous f to the degrees of the pieces of s. at is the shape
+// that results. It knows more digits of a small degree, and of a curve near 1, except beside a jump.
+func mapPieces(pieces []Piece, s Shape, f, at func(float64) float64, keepsLines bool) {
+	end := func(x, before float64, curved bool) float64 {
+		degree := f(before)
+		if degree < 1e-3 {
 			if better := at(x); math.Abs(better-degree) < 1e-12 {
 				return better
 			}
+		} else if degree > 0.999 && curved && s.At(x) == before {
+			return at(x)
 		}
 		return degree
 	}
 	for i := range pieces {
 		p := &pieces[i]
 		sloped := p.Linear && !p.IsFlat()
-		p.Left, p.Right = end(p.Lo, p.Left), end(p.Hi, p.Right)
+		curved := !p.Linear || p.Bottom() == 1 && RoundsToOne(s, calculus.Middle(p.Lo, p.Hi))
+		p.Left, p.Right = end(p.Lo, p.Left, curved), end(p.Hi, p.Right, curved)
 		p.Linear = sloped && keepsLines || p.IsFlat()
 	}
 }

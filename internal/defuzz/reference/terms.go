@@ -99,7 +99,9 @@ func shape(kind string, p []float64, x float64) degree {
 	case "sigmoid_difference":
 		a, b := sigmoid(p[0], p[1], x), sigmoid(p[2], p[3], x)
 		gap := p[1]*(x-p[0]) - p[3]*(x-p[2])
-		if gap < 0 {
+		if x == sigmoidsCross(p) {
+			return degree{widen(0), one, true}
+		} else if gap < 0 {
 			a, b = b, a
 		}
 		return degree{a.value.times(b.rest).by(-math.Expm1(-math.Abs(gap))), a.rest.plus(b.value), true}
@@ -149,10 +151,13 @@ func (t Term) corners() (xs []float64) {
 	case "s_shape", "z_shape", "pi_shape":
 		xs = append(xs, (p[0]+p[1])/2, (p[len(p)-2]+p[len(p)-1])/2)
 	case "sigmoid_difference":
-		xs = append(xs, (p[1]*p[0]-p[3]*p[2])/(p[1]-p[3]))
+		xs = append(xs, sigmoidsCross(p))
 	}
 	return xs
 }
+
+// sigmoidsCross returns the float that stands for the place where two sigmoids are equal.
+func sigmoidsCross(p []float64) float64 { return (p[1]*p[0] - p[3]*p[2]) / (p[1] - p[3]) }
 
 // A branches value records which way each comparison of an evaluation went. The
 // aggregate is smooth between two corners for as long as it stays the same.

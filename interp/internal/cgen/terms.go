@@ -123,22 +123,25 @@ func (w *termWriter) degrees() string {
 func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 	var tests []code
 	pieces, x := shape.Pieces(w.Low, w.High), name("x")
-	if allLinear(pieces) {
-		return degree
-	}
+	isExact := allLinear(pieces)
 	for _, p := range pieces {
 		var test code
+		left, right := p.Left == 1 && !fuzzy.RoundsToOne(shape, p.Lo), p.Right == 1 && !fuzzy.RoundsToOne(shape, p.Hi)
+		isExact = isExact && left == (p.Left == 1) && right == (p.Right == 1) // a curve may be level only by rounding
 		switch {
-		case p.Bottom() == 1:
+		case left && right:
 			test = infix(infix(x, ">=", w.literal(p.Lo)), "&&", infix(x, "<=", w.literal(p.Hi)))
-		case p.Left == 1:
+		case left:
 			test = infix(x, "==", w.literal(p.Lo))
-		case p.Right == 1:
+		case right:
 			test = infix(x, "==", w.literal(p.Hi))
 		default:
 			continue
 		}
 		tests = append(tests, test)
+	}
+	if isExact {
+		return degree
 	}
 	degree = w.repeatable(degree)
 	lowered := call("fzl_min", degree, name("1 - FZL_EPSILON"))
