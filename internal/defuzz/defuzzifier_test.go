@@ -320,3 +320,18 @@ func TestTheFootOfACurveThatRoundsToOneIsNoMaximum(t *testing.T) {
 		}
 	}
 }
+
+// The dip's conclusion jumps to w where its degree is 1 - w, so the sum is 1 except within a radius of the centre.
+// A slightly weaker rule jumps just beside it, and so far from 0 the sliver between them is too narrow to divide.
+func TestABoundedSumIsCutOffInASliver(t *testing.T) {
+	const low, centre, width = 1e6, 0.2, 0.027
+	o := outputOf([]fuzzy.Shape{fuzzy.Complement(shape("bell", low+centre, width, 1)), shape("rectangle", low, low+1)}, fuzzy.Nilpotent, fuzzy.BoundedSum, fuzzy.MeanOfMaxima)
+	o.Low, o.High, o.Slots = low, low+1, append(o.Slots, o.Slots[0])
+	d := New(o)
+	for w := 0.15; w < 0.45; w += 0.0001 {
+		radius := width * math.Sqrt((1-w)/w)
+		if got, want := d.Value([]float64{w, 0.9, w - 1e-7}, &Scratch{})-low, (0.5-2*radius*centre)/(1-2*radius); math.Abs(got-want) > 1e-6 {
+			t.Fatalf("at strength %v: got %v, want %v", w, got, want)
+		}
+	}
+}
