@@ -21,8 +21,11 @@ type browser struct {
 	sent     int
 	// complaints are uncaught exceptions and what the browser logged, such as breaches of the page's policy.
 	complaints []string
-	requested  []string
+	requested  []sentRequest
 }
+
+// A sentRequest is an address that a document asked for.
+type sentRequest struct{ document, url string }
 
 type object = map[string]any
 
@@ -114,8 +117,9 @@ func (b *browser) call(method string, params object, result any) {
 			Method        string
 			Result, Error json.RawMessage
 			Params        struct {
-				Request struct{ URL string }
-				Entry   struct{ Source string }
+				DocumentURL string
+				Request     struct{ URL string }
+				Entry       struct{ Source string }
 			}
 		}
 		json.Unmarshal(line[:len(line)-1], &reply) // an event of another shape is of no interest
@@ -123,7 +127,7 @@ func (b *browser) call(method string, params object, result any) {
 		case reply.Method == "Runtime.exceptionThrown", reply.Method == "Log.entryAdded" && reply.Params.Entry.Source != "network":
 			b.complaints = append(b.complaints, string(line))
 		case reply.Method == "Network.requestWillBeSent":
-			b.requested = append(b.requested, reply.Params.Request.URL)
+			b.requested = append(b.requested, sentRequest{reply.Params.DocumentURL, reply.Params.Request.URL})
 		case reply.ID == b.sent && reply.Error != nil:
 			b.t.Fatalf("%s: %s", method, reply.Error)
 		case reply.ID == b.sent:

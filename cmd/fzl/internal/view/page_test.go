@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,6 +29,7 @@ func (p *page) show(model string) {
 
 func TestPage(t *testing.T) {
 	b := newBrowser(t)
+	var earlier []string // pages whose last poll may be reported after they are left
 	for name, test := range map[string]func(*testing.T, *page){
 		"reloading": testReloading, "controls": testControls, "surface": testSurface, "names": testNames,
 		"typed sets": testTypedSets, "dragging a mass": testDraggingAMass, "tabs": testTabs, "renaming": testRenaming,
@@ -40,11 +42,13 @@ func TestPage(t *testing.T) {
 			b.complaints, b.requested = nil, nil
 			p := &page{browser: b}
 			test(t, p)
-			for _, requested := range b.requested {
-				if !strings.HasPrefix(requested, p.url) && !strings.HasPrefix(requested, "data:") {
-					t.Errorf("the page asked for %s", requested)
+			for _, r := range b.requested {
+				isLate := slices.ContainsFunc(earlier, func(url string) bool { return strings.HasPrefix(r.document, url) && strings.HasPrefix(r.url, url) })
+				if !isLate && !strings.HasPrefix(r.url, p.url) && !strings.HasPrefix(r.url, "data:") {
+					t.Errorf("%s asked for %s", r.document, r.url)
 				}
 			}
+			earlier = append(earlier, p.url)
 			if len(b.complaints) > 0 {
 				t.Errorf("the browser complains: %q", b.complaints)
 			}
