@@ -62,8 +62,8 @@ func (a *aggregate) sampleWithCaps(s *stretch, panels []panel, start int) {
 
 // capSamples caps some conclusions, if they are meant for a.cappedComplements.
 func (a *aggregate) capSamples(implied []float64) {
-	for i := 0; a.capped && i < len(implied); i++ {
-		implied[i] = minDegree(implied[i], nearlyFull)
+	if a.capped {
+		samples(implied).capAt(nearlyFull)
 	}
 }
 

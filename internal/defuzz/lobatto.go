@@ -146,6 +146,13 @@ func (y samples) first() float64  { return y[0] }
 func (y samples) middle() float64 { return y[len(y)/2] }
 func (y samples) last() float64   { return y[len(y)-1] }
 
+// capAt lowers the samples that are above a degree to it.
+func (y samples) capAt(most float64) {
+	for i := range y {
+		y[i] = minDegree(y[i], most)
+	}
+}
+
 // top and bottom are the extremes of a monotone function.
 func (y samples) top() float64    { return maxDegree(y.first(), y.last()) }
 func (y samples) bottom() float64 { return minDegree(y.first(), y.last()) }

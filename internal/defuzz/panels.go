@@ -48,8 +48,9 @@ func (a *aggregate) addPanels(s *stretch, edges []float64, nodes, depth int) {
 			verdict = a.judge(p, s, conclusions, depth)
 		}
 		if verdict == accept || depth == deepest || a.budget <= 0 || p.Width() < 64*grain(p.Lo, p.Hi) {
-			if verdict != accept && a.aggregation == fuzzy.BoundedSum {
-				a.cutOff(&p.part)
+			if verdict != accept && a.aggregation == fuzzy.BoundedSum { // it cannot be divided where it passes 1
+				a.samplesOf(&p.part).capAt(1)
+				a.integrate(&p.part)
 			}
 			a.addPart(&p.part)
 			continue
@@ -60,15 +61,6 @@ func (a *aggregate) addPanels(s *stretch, edges []float64, nodes, depth int) {
 		a.refine(s, p, verdict, end, depth+1)
 	}
 	a.panels, a.rows, a.rowValues, a.edges = a.panels[:start], a.rows[:rows], a.rowValues[:rowValues], a.edges[:end]
-}
-
-// cutOff holds at 1 the samples of a bounded sum, in a part that cannot be divided where it passes 1.
-func (a *aggregate) cutOff(p *part) {
-	y := a.samplesOf(p)
-	for i := range y {
-		y[i] = minDegree(y[i], 1)
-	}
-	a.integrate(p)
 }
 
 // settlePanels turns into level parts the panels that their bounds settle.

@@ -132,7 +132,7 @@ func (t *term) atPoints(dst, xs []float64, exact bool) {
 		}
 		if exact && len(pieces) > 0 && pieces[0].Lo < x && x < pieces[0].Hi && pieces[0].IsEmpty() && pieces[0].Linear {
 			dst[i] = 0
-		} else if dst[i] = t.shape.At(x); exact && t.implication == fuzzy.Drastic {
+		} else if dst[i] = t.shape.At(x); exact {
 			dst[i] = t.unrounded(x, dst[i])
 		}
 	}

@@ -16,12 +16,7 @@ func (d *Defuzzifier) surveyedOutput() fuzzy.Output {
 	return o
 }
 
-func (s surveyedShape) At(x float64) float64 {
-	if s.implication == fuzzy.Drastic {
-		return s.unrounded(x, s.shape.At(x))
-	}
-	return s.shape.At(x)
-}
+func (s surveyedShape) At(x float64) float64 { return s.unrounded(x, s.shape.At(x)) }
 
 // Pieces implements [fuzzy.Shape], for a part of the output's range.
 func (s surveyedShape) Pieces(lo, hi float64) (pieces []fuzzy.Piece) {

@@ -83,10 +83,9 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 	area, kept := 0.0, 0
 	t.continuous = true
 	for i := range t.pieces {
-		if p := &t.pieces[i]; t.implication == fuzzy.Drastic {
-			p.Left, p.Right = t.unrounded(p.Lo, p.Left), t.unrounded(p.Hi, p.Right)
-		}
-		p := t.pieces[i]
+		ends := &t.pieces[i]
+		ends.Left, ends.Right = t.unrounded(ends.Lo, ends.Left), t.unrounded(ends.Hi, ends.Right)
+		p := *ends
 		t.height, t.continuous = max(t.height, p.Top()), t.continuous && !p.IsPoint() && (i == 0 || math.Abs(t.pieces[i-1].Right-p.Left) <= calculus.Roundoff*p.Left)
 		if p.IsPoint() || p.IsEmpty() && kept == 0 {
 			continue
@@ -115,9 +114,9 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 	}
 }
 
-// unrounded returns the degree at x, or just less if it has only rounded to 1. Drastic tells the two apart.
+// unrounded returns the degree at x, or just less if it has only rounded to 1 and the implication is Drastic, which tells the two apart.
 func (t *term) unrounded(x, degree float64) float64 {
-	if degree == 1 && fuzzy.RoundsToOne(t.shape, x) {
+	if t.implication == fuzzy.Drastic && degree == 1 && fuzzy.RoundsToOne(t.shape, x) {
 		return belowOne
 	}
 	return degree

@@ -27,7 +27,7 @@ func (s SigmoidDifference) shortfall(x float64) float64 {
 	if rest := logistic(-max(a, b)) + logistic(min(a, b)); rest < 0.999 {
 		return rest
 	}
-	return 1 - s.At(x) // which rounds once, as the pieces do
+	return 1 - s.At(x) // which is exactly 1 at the crossing, where the sum may round below it
 }
 
 func (s Scaled) shortfall(x float64) float64     { return 1 - s.Height + s.Height*shortfall(s.Shape, x) }
