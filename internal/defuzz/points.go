@@ -130,10 +130,13 @@ func (t *term) atPoints(dst, xs []float64, exact bool) {
 		for len(pieces) > 1 && pieces[0].Hi <= x {
 			pieces = pieces[1:]
 		}
-		if exact && len(pieces) > 0 && pieces[0].Lo < x && x < pieces[0].Hi && pieces[0].IsEmpty() && pieces[0].Linear {
+		switch {
+		case !exact:
+			dst[i] = t.shape.At(x)
+		case len(pieces) > 0 && pieces[0].Lo < x && x < pieces[0].Hi && pieces[0].IsEmpty() && pieces[0].Linear:
 			dst[i] = 0
-		} else if dst[i] = t.shape.At(x); exact {
-			dst[i] = t.unrounded(x, dst[i])
+		default:
+			dst[i] = t.operand.At(x)
 		}
 	}
 }

@@ -3,7 +3,7 @@ package defuzz
 import "github.com/fzl-lang/fzl/stdlib/fuzzy"
 
 // A surveyedShape is a term's shape as the defuzzifiers read it. Any part of a slope is a slope,
-// though its ends round to one degree, and Drastic sees no 1 where a degree only rounds to it.
+// though its ends round to one degree.
 type surveyedShape struct{ *term }
 
 // surveyedOutput returns the output with a surveyedShape for each term.
@@ -16,7 +16,7 @@ func (d *Defuzzifier) surveyedOutput() fuzzy.Output {
 	return o
 }
 
-func (s surveyedShape) At(x float64) float64 { return s.unrounded(x, s.shape.At(x)) }
+func (s surveyedShape) At(x float64) float64 { return s.operand.At(x) }
 
 // Pieces implements [fuzzy.Shape], for a part of the output's range.
 func (s surveyedShape) Pieces(lo, hi float64) (pieces []fuzzy.Piece) {

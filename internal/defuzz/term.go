@@ -15,6 +15,7 @@ import (
 // slots that conclude it share it.
 type term struct {
 	shape       fuzzy.Shape
+	operand     fuzzy.Shape  // the shape as the implication reads it
 	degrees     degree.Unary // the shape, on a column of positions
 	implication fuzzy.TNorm
 	imply       degree.Binary  // the implication, on columns
@@ -57,7 +58,7 @@ const belowOne = 1 - 0x1p-53
 func newTerm(shape fuzzy.Shape, implication fuzzy.TNorm, moving bool) term {
 	const weak = 0x1p-200
 	t := term{
-		shape: shape, implication: implication, imply: degree.And(implication), creases: implication.Norm().Creases,
+		shape: shape, operand: implication.Operand(shape), implication: implication, imply: degree.And(implication), creases: implication.Norm().Creases,
 		shrinks: implication.HasZeroDivisors(), jumps: implication.Norm().Jumps != nil, scales: implication.Apply(weak, weak) < weak*0x1p-100,
 		linear: slices.Contains(linearImplications, implication), rational: slices.Contains(rationalImplications, implication),
 	}
@@ -77,15 +78,12 @@ func newTerm(shape fuzzy.Shape, implication fuzzy.TNorm, moving bool) term {
 
 // survey reads the shape, in the storage that the term already has.
 func (t *term) survey(o *fuzzy.Output, intervals int) {
-	t.pieces = fuzzy.AppendPieces(t.pieces[:0], t.shape, o.Low, o.High)
+	t.pieces = fuzzy.AppendPieces(t.pieces[:0], t.operand, o.Low, o.High)
 	t.spans, t.profiles = t.spans[:0], t.profiles[:0]
 	t.height, t.bulk, t.steepness, t.margin, t.straight, t.hasCore = 0, 0, 0, 1, true, false
 	area, kept := 0.0, 0
 	t.continuous = true
-	for i := range t.pieces {
-		ends := &t.pieces[i]
-		ends.Left, ends.Right = t.unrounded(ends.Lo, ends.Left), t.unrounded(ends.Hi, ends.Right)
-		p := *ends
+	for i, p := range t.pieces {
 		t.height, t.continuous = max(t.height, p.Top()), t.continuous && !p.IsPoint() && (i == 0 || math.Abs(t.pieces[i-1].Right-p.Left) <= calculus.Roundoff*p.Left)
 		if p.IsPoint() || p.IsEmpty() && kept == 0 {
 			continue
@@ -112,14 +110,6 @@ func (t *term) survey(o *fuzzy.Output, intervals int) {
 	if o.Method.SeeksMaxima() {
 		t.maxima = fuzzy.AppendMaxima(t.maxima[:0], t.pieces)
 	}
-}
-
-// unrounded returns the degree at x, or just less if it has only rounded to 1 and the implication is Drastic, which tells the two apart.
-func (t *term) unrounded(x, degree float64) float64 {
-	if t.implication == fuzzy.Drastic && degree == 1 && fuzzy.RoundsToOne(t.shape, x) {
-		return belowOne
-	}
-	return degree
 }
 
 // addProfile returns the profile of a curved piece, its mean by the trapezoid rule,

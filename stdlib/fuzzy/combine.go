@@ -9,7 +9,7 @@ import (
 )
 
 // Intersect returns "a and b" under a t-norm.
-func Intersect(t TNorm, a, b Shape) Shape { return combination{t, a, b} }
+func Intersect(t TNorm, a, b Shape) Shape { return combination{t, t.Operand(a), t.Operand(b)} }
 
 // Union returns "a or b" under an s-norm.
 func Union(n SNorm, a, b Shape) Shape { return combination{n, a, b} }

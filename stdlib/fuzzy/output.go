@@ -53,7 +53,8 @@ func (a *Aggregate) At(x float64) float64 {
 	degree := constant(0).At(x)
 	for i, slot := range a.Slots {
 		if a.Strengths[i] != 0 {
-			degree = a.Aggregation.Apply(degree, slot.Implication.Apply(a.Strengths[i], a.Shapes[slot.Shape].At(x)))
+			term := slot.Implication.Operand(a.Shapes[slot.Shape])
+			degree = a.Aggregation.Apply(degree, slot.Implication.Apply(a.Strengths[i], term.At(x)))
 		}
 	}
 	return degree

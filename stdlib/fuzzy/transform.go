@@ -121,7 +121,7 @@ func mapPieces(pieces []Piece, s Shape, f, at func(float64) float64, keepsLines 
 	for i := range pieces {
 		p := &pieces[i]
 		sloped := p.Linear && !p.IsFlat()
-		curved := !p.Linear || p.Bottom() == 1 && RoundsToOne(s, calculus.Middle(p.Lo, p.Hi))
+		curved := !p.Linear || p.Bottom() == 1 && roundsToOne(s, calculus.Middle(p.Lo, p.Hi))
 		p.Left, p.Right = end(p.Lo, p.Left, curved), end(p.Hi, p.Right, curved)
 		p.Linear = sloped && keepsLines || p.IsFlat()
 	}

@@ -103,7 +103,7 @@ func (w *termWriter) degrees() string {
 		const faint = 0x1p-100
 		var degree code
 		if shape := w.Shapes[slot.Shape]; jumpsAtOne(slot.Implication) && shape != nil && w.Samples == nil {
-			degree = w.withExactCore(shape, w.value(term))
+			degree = w.withExactCore(slot.Implication.Operand(shape), w.value(term))
 		} else if jumpsAtOne(slot.Implication) && w.float { // a sample can lie anywhere on the top
 			w.keepAsLog(term)
 			degree = call("fzl_from_log", w.logarithm(term))
@@ -123,12 +123,12 @@ func (w *termWriter) degrees() string {
 func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 	var tests []code
 	pieces, x := shape.Pieces(w.Low, w.High), name("x")
-	isExact := allLinear(pieces)
+	if allLinear(pieces) {
+		return degree
+	}
 	for _, p := range pieces {
 		var test code
-		left, right := p.Left == 1 && !fuzzy.RoundsToOne(shape, p.Lo), p.Right == 1 && !fuzzy.RoundsToOne(shape, p.Hi)
-		isExact = isExact && left == (p.Left == 1) && right == (p.Right == 1) // a curve may be level only by rounding
-		switch {
+		switch left, right := p.Left == 1, p.Right == 1; {
 		case left && right:
 			test = infix(infix(x, ">=", w.literal(p.Lo)), "&&", infix(x, "<=", w.literal(p.Hi)))
 		case left:
@@ -139,9 +139,6 @@ func (w *termWriter) withExactCore(shape fuzzy.Shape, degree code) code {
 			continue
 		}
 		tests = append(tests, test)
-	}
-	if isExact {
-		return degree
 	}
 	degree = w.repeatable(degree)
 	lowered := call("fzl_min", degree, name("1 - FZL_EPSILON"))
