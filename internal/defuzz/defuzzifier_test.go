@@ -335,3 +335,30 @@ func TestABoundedSumIsCutOffInASliver(t *testing.T) {
 		}
 	}
 }
+
+// Two rules clip a falling side at nearly equal strengths, under a gentler rising side. The sum rises until the stronger
+// rule's clip ends, at 4 - 2w, and falls from there, though the two ends of the clips tie.
+func TestASliverOfASlopeIsNoPlateau(t *testing.T) {
+	for _, method := range []fuzzy.Method{fuzzy.SmallestOfMaxima, fuzzy.MeanOfMaxima, fuzzy.LargestOfMaxima} {
+		o := outputOf([]fuzzy.Shape{shape("triangle", 0, 2, 4), shape("triangle", 0, 10, 20)}, fuzzy.Min, fuzzy.Sum, method)
+		o.Low, o.High, o.Slots = 0, 10, append(o.Slots, o.Slots[0])
+		const w = 0.75
+		for _, gap := range []float64{1e-9, 1e-10, 1e-11} {
+			if got := New(o).Value([]float64{w, 1, w - gap}, &Scratch{}); math.Abs(got-(4-2*w)) > 1e-12 {
+				t.Errorf("%v, %v apart: got %v, want %v", method, gap, got, 4-2*w)
+			}
+		}
+	}
+}
+
+// The sides of two full rules cancel from 2 to 4. The foot of a faint third rule is steep, but does not divide that plateau.
+func TestTheFootOfAFaintRuleLeavesAPlateauWhole(t *testing.T) {
+	shapes := []fuzzy.Shape{shape("triangle", 0, 2, 4), shape("triangle", 2, 4, 6), shape("triangle", 2.5, 3, 7)}
+	o := outputOf(shapes, fuzzy.Min, fuzzy.Sum, fuzzy.MeanOfFirstMaxima)
+	o.Low, o.High = 0, 10
+	for _, faint := range []float64{1e-10, 1e-12, 1e-14} {
+		if got := New(o).Value([]float64{1, 1, faint}, &Scratch{}); math.Abs(got-3) > 1e-12 {
+			t.Errorf("beside %v: got %v, want 3", faint, got)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"github.com/fzl-lang/fzl/internal/calculus"
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
@@ -38,7 +39,10 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		case !a.mayBeHighest(p.Top()):
 		case math.Abs(p.Rise()) > 1e-4*p.Top():
 			a.addSlope(&p.Piece, p.Rise() > 0)
-		case !a.addByTrend(&a.whole, &p.Piece, true) && !a.carriesOn(&p.Piece):
+		case a.addByTrend(&a.whole, &p.Piece, true), a.carriesOn(&p.Piece):
+		case a.isSteep(&p.Piece):
+			a.addSlope(&p.Piece, p.Rise() > 0)
+		default: // the slopes cancel
 			a.pieces = append(a.pieces, p.Piece)
 		}
 	}
@@ -48,6 +52,21 @@ func (a *aggregate) monotonePieces(xs, grades []float64) []fuzzy.Piece {
 		}
 	}
 	return a.pieces
+}
+
+// isSteep reports whether the ends of a line are close only because it is short. Neither rounding nor conclusions
+// that are too low to break a tie may explain its rise.
+func (a *aggregate) isSteep(p *fuzzy.Piece) bool {
+	excess := math.Abs(p.Rise()) - p.Top()*(1e-4*p.Width()*a.unit+calculus.Roundoff)
+	for i := 0; i < len(a.whole.groups) && excess > 0; i++ {
+		g := &a.whole.groups[i]
+		for _, w := range g.strengths {
+			if height := g.implied(w.value, g.height); height <= fuzzy.Tie*p.Top() {
+				excess -= height * float64(w.count)
+			}
+		}
+	}
+	return excess > 0 && p.Width() > grain(p.Lo, p.Hi)
 }
 
 // needsPoints reports whether the end of a piece may stand apart as a maximum, or may shorten the search for one.
