@@ -47,6 +47,8 @@ type Scratch struct {
 	maxima     [][2]float64
 	intervals  [][2]float64
 	supports   []support
+	cells      []cell // without their arcs
+	areas      []float64
 	other      *Scratch
 }
 

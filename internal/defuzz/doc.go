@@ -22,8 +22,8 @@
 //   - samples, and terms without width (points.go)
 //
 // BoundedSum and NilpotentMax use those of Sum and Max while their rules are too weak to
-// saturate. NilpotentMax does so beyond that on curves (saturation.go), and under Min
-// (saturation_levels.go). batch.go reads the tables of straight terms for many rows at a time.
+// saturate. NilpotentMax does so beyond that on curves and under Min, where a table finds the
+// saturated intervals (nilpotent.go). batch.go reads the tables of straight terms for many rows at a time.
 // A closed form hands an aggregate that is too low for its tables to the general method.
 // enclose.go bounds a value over intervals of strengths.
 package defuzz

@@ -114,23 +114,22 @@ func (e *curveEnvelope) rank(c cell) rankedCell {
 }
 
 func (e *curveEnvelope) centroid(strengths []float64, s *Scratch) float64 {
-	if x, served := e.nilpotentCentroid(strengths, nil, s); served {
+	if x, served := e.centroidOf(leaders{firsts: strengths}, s); served {
 		return x
 	}
 	return e.byIntegration(strengths, s)
 }
 
-// nilpotentCentroid is centroid under NilpotentMax, given also the second greatest strength of each term.
-func (e *curveEnvelope) nilpotentCentroid(strengths, seconds []float64, s *Scratch) (x float64, served bool) {
-	total := e.integrate(strengths, seconds, &s.integrator)
+func (e *curveEnvelope) centroidOf(w leaders, s *Scratch) (x float64, served bool) {
+	total := e.integrate(w, &s.integrator)
 	return e.inRange(e.axis.centroid(total)), total.Area >= e.least
 }
 
 // integrate returns the moments of the aggregate, and leaves the area in each cell in c.areas. They
 // are 0 or NaN if the table does not serve the strengths.
-func (e *curveEnvelope) integrate(strengths, seconds []float64, c *cellIntegrator) (total calculus.Moments) {
-	scale := c.load(e, strengths)
-	c.saturation.load(e, seconds)
+func (e *curveEnvelope) integrate(w leaders, c *cellIntegrator) (total calculus.Moments) {
+	scale := c.load(e, w.firsts)
+	c.saturation.load(e, w.seconds)
 	for ; scale >= e.least; scale = total.Area {
 		c.aim(scale)
 		c.areas, total = c.areas[:0], calculus.Moments{}

@@ -7,12 +7,23 @@ import (
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
 
-// nilpotentLevels finds the centroid of curved terms under Nilpotent implication and Max.
+// nilpotentLevels finds the areas of curved terms under Nilpotent implication, and Max or NilpotentMax.
 //
 // A conclusion is as under Min where the term and the strength add up to more than 1, and is 0 elsewhere.
 // So the ends of those stretches cut the range into parts, in each of which some terms are clipped
 // and the others are absent. A rule of a half or less is level wherever it shows.
-type nilpotentLevels struct{ *layerTable }
+type nilpotentLevels struct {
+	*layerTable
+	regions *regionTable // nil under Max
+}
+
+// newNilpotentLevels returns nil unless it serves the output.
+func newNilpotentLevels(d *Defuzzifier) *nilpotentLevels {
+	if !d.isTabularMax() || !d.impliesOnly(fuzzy.Nilpotent) || d.isStraight() {
+		return nil
+	}
+	return &nilpotentLevels{layerTable: newLayerTable(d, d.tabulate(1, 1), 0)}
+}
 
 // A support is a stretch on which the conclusion about a term is above 0.
 type support struct {
@@ -20,38 +31,78 @@ type support struct {
 	lo, hi float64
 }
 
-func (t nilpotentLevels) centroid(strengths []float64, s *Scratch) float64 {
-	const faintest, mostSupports = 1e-4, 32
-	supports, height := t.supportsOf(s.supports[:0], strengths)
-	if s.supports = supports; !(height >= faintest) || len(supports) > mostSupports {
-		return t.byIntegration(strengths, s)
+func (t *nilpotentLevels) centroid(strengths []float64, s *Scratch) float64 {
+	return t.tabulated(t.integrate(leaders{firsts: strengths}, s), t.leastArea(curveFloor), strengths, s)
+}
+
+func (t *nilpotentLevels) centroidOf(w leaders, s *Scratch) (x float64, served bool) {
+	total := t.integrate(w, s)
+	x = t.origin + total.Centre()
+	return x, t.serves(total.Area, t.leastArea(curveFloor), x)
+}
+
+func (t *nilpotentLevels) bisector(strengths []float64, s *Scratch) float64 {
+	return t.bisectorIn(t.slabOf(leaders{firsts: strengths}, s), strengths, s)
+}
+
+func (t *nilpotentLevels) slabOf(w leaders, s *Scratch) slab {
+	if !(t.integrate(w, s).Area > 0) {
+		return slab{}
 	}
-	edges := s.implied[:0]
+	return t.slabAmong(func(i int) *cell { return &s.cells[i] }, s.areas)
+}
+
+// integrate returns the moments about the origin, which are 0 if the table does not serve the strengths. It leaves
+// the parts in s.cells, and their areas on the axis in s.areas.
+func (t *nilpotentLevels) integrate(w leaders, s *Scratch) (total calculus.Moments) {
+	const faintest, mostSupports = 1e-4, 32
+	supports, height := t.supportsOf(s.supports[:0], w.firsts)
+	if s.supports = supports; !(height >= faintest) || len(supports) > mostSupports {
+		return total
+	}
+	if s.intervals = s.intervals[:0]; t.regions != nil {
+		t.regions.findSaturated(w, s)
+	}
+	edges, saturated := s.implied[:0], s.intervals
 	for _, in := range supports {
 		edges = append(edges, in.lo, in.hi)
 	}
+	for _, in := range saturated {
+		edges = append(edges, in[0], in[1])
+	}
 	s.aggregate.sorter.sort(edges)
-	s.implied, s.grades, edges = edges, resized(s.grades, len(strengths)), slices.Compact(edges)
-	var total calculus.Moments
+	s.implied, s.grades, s.cells, s.areas, edges = edges, resized(s.grades, len(w.firsts)), s.cells[:0], s.areas[:0], slices.Compact(edges)
 	for i := 1; i < len(edges); i++ {
-		lo, hi, strongest := edges[i-1], edges[i], 0.0
-		clear(s.grades)
-		for _, in := range supports {
-			if in.lo <= lo && hi <= in.hi {
-				s.grades[in.term], strongest = strengths[in.term], maxDegree(strongest, strengths[in.term])
-			}
+		lo, hi := edges[i-1], edges[i]
+		for len(saturated) > 0 && saturated[0][1] <= lo {
+			saturated = saturated[1:]
 		}
-		if strongest <= 0.5 {
-			total = total.Plus(t.box(lo, hi).Times(strongest))
-		} else {
-			total = total.Plus(t.between(lo, hi, s.grades))
+		m := t.box(lo, hi)
+		if len(saturated) == 0 || hi <= saturated[0][0] {
+			m = t.underMax(lo, hi, w.firsts, s)
+		}
+		total, s.cells, s.areas = total.Plus(m), append(s.cells, cell{lo: lo, hi: hi}), append(s.areas, m.Area*t.unit)
+	}
+	return total
+}
+
+// underMax returns the moments of the highest conclusion on a part that holds no end of s.supports.
+func (t *nilpotentLevels) underMax(lo, hi float64, strengths []float64, s *Scratch) calculus.Moments {
+	strongest := 0.0
+	clear(s.grades)
+	for _, in := range s.supports {
+		if in.lo <= lo && hi <= in.hi {
+			s.grades[in.term], strongest = strengths[in.term], maxDegree(strongest, strengths[in.term])
 		}
 	}
-	return t.tabulated(total, t.leastArea(curveFloor), strengths, s)
+	if strongest <= 0.5 {
+		return t.box(lo, hi).Times(strongest)
+	}
+	return t.between(lo, hi, s.grades)
 }
 
 // supportsOf appends those of the conclusions, and returns the greatest strength that has any, or NaN if a strength is.
-func (t nilpotentLevels) supportsOf(supports []support, strengths []float64) (_ []support, height float64) {
+func (t *nilpotentLevels) supportsOf(supports []support, strengths []float64) (_ []support, height float64) {
 	terms := t.terms()
 	for i, w := range strengths {
 		height += 0 * w

@@ -38,14 +38,35 @@ func (s *saturation) load(e *curveEnvelope, seconds []float64) {
 	}
 }
 
+// findSaturated serves maxima, for which no jump is too small and every edge needs its digits.
+func (e *curveEnvelope) findSaturated(w leaders, s *Scratch) (served bool) {
+	c := &s.integrator
+	c.load(e, w.firsts)
+	c.saturation.load(e, w.seconds)
+	c.tolerance, c.total, s.intervals = 0, calculus.Moments{}, s.intervals[:0]
+	for i := 0; i < len(e.cells) && !c.hasGivenUp(); i++ {
+		s.intervals = append(s.intervals, c.saturation.find(c, e.cells[i].arcs)...)
+	}
+	s.intervals = calculus.MergeIntervals(s.intervals)
+	return !c.hasGivenUp()
+}
+
 // find returns the saturated parts of the cell that has some arcs, in order.
 func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 	if s.intervals = s.intervals[:0]; len(s.seconds) == 0 {
 		return nil
 	}
+	highest := 0.0 // no conclusion is above its strength or its term
+	for i := range arcs {
+		highest = maxDegree(highest, minDegree(c.implied[arcs[i].term].strength, maxDegree(arcs[i].Left, arcs[i].Right)))
+	}
+	if highest < nearlyHalf {
+		return nil
+	}
+	least := 1 - calculus.Roundoff - highest
 	addends := s.addends[:0] // the highest first, since their intervals cover most of the others
 	for i := range arcs {
-		if n := &c.implied[arcs[i].term]; n.strength > 0 {
+		if n := &c.implied[arcs[i].term]; n.strength > 0 && minDegree(n.strength, maxDegree(arcs[i].Left, arcs[i].Right)) >= least {
 			p, place := newAddend(&arcs[i], &n.curve), len(addends)
 			for addends = append(addends, p); place > 0 && addends[place-1].top < p.top; place-- {
 				addends[place], addends[place-1] = addends[place-1], p
@@ -53,7 +74,7 @@ func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 		}
 	}
 	s.addends = addends
-	for i := 0; i < len(addends) && addends[i].top >= 0.5-calculus.Roundoff; i++ {
+	for i := 0; i < len(addends) && addends[i].top >= nearlyHalf; i++ {
 		p := &addends[i]
 		for j := i + 1; j < len(addends); j++ {
 			s.addPair(c, p, &addends[j])
@@ -78,7 +99,7 @@ func (s *saturation) addPair(c *cellIntegrator, p, q *addend) {
 
 // addWhereFull is addPair for a part of the cell, which it halves until its polynomial is clear.
 func (s *saturation) addWhereFull(c *cellIntegrator, p, q *addend, lo, hi float64, depth int) {
-	if s.covers(lo, hi) || c.hasGivenUp() {
+	if covers(s.intervals, lo, hi) || c.hasGivenUp() {
 		return
 	}
 	y, excess := &s.samples[0], &s.samples[1]
@@ -109,8 +130,9 @@ func (s *saturation) addWhereFull(c *cellIntegrator, p, q *addend, lo, hi float6
 	}
 }
 
-func (s *saturation) covers(lo, hi float64) bool {
-	for _, known := range s.intervals {
+// covers reports whether one of some intervals holds all of lo..hi.
+func covers(intervals [][2]float64, lo, hi float64) bool {
+	for _, known := range intervals {
 		if known[0] <= lo && hi <= known[1] {
 			return true
 		}
@@ -125,11 +147,15 @@ func (c *cellIntegrator) reachOne(p, q *addend, excess *bernstein, lo, hi float6
 	}
 	t, terms := calculus.Root(excess.at, 0, excess[0], 1, excess[7], 1e-5*math.Abs(excess[7]-excess[0])), c.terms()
 	const h = 1e-4
+	lastStep := h
+	if c.tolerance == 0 {
+		lastStep = 1e-9
+	}
 	for range 12 {
 		x, slope := line{lo, hi}.at(t), (excess.at(t+h)-excess.at(t-h))/(2*h)
 		miss := p.curve.at(p.At(terms[p.term].shape, x)) + q.curve.at(q.At(terms[q.term].shape, x)) - 1
 		next := calculus.Clamp(t-miss/slope, 0, 1)
-		if math.Abs(next-t) < h {
+		if math.Abs(next-t) < lastStep {
 			return calculus.Interpolate(0, lo, 1, hi, next)
 		}
 		t = next

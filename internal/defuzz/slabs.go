@@ -17,7 +17,7 @@ type slab struct {
 	rest        float64 // the part of its area that lies left of the bisector
 }
 
-// bisectorIn finishes a bisector from its slab.
+// bisectorIn finishes a bisector from its slab. It starts again by the general method if that is empty.
 func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float64 {
 	a := &s.aggregate
 	if in.total >= d.leastArea(curveFloor) && a.load(d, strengths, 1) {
@@ -32,8 +32,8 @@ func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float
 	return d.byIntegration(strengths, s)
 }
 
-// bisectorAmong takes for its slab one of some cells, given their areas on the axis.
-func (d *Defuzzifier) bisectorAmong(cell func(i int) *cell, areas, strengths []float64, s *Scratch) float64 {
+// slabAmong returns the one of some cells that holds the bisector, given their areas on the axis.
+func (x *axis) slabAmong(cell func(i int) *cell, areas []float64) slab {
 	total := 0.0
 	for _, area := range areas {
 		total += area
@@ -42,14 +42,18 @@ func (d *Defuzzifier) bisectorAmong(cell func(i int) *cell, areas, strengths []f
 	for ; i < len(areas)-1 && areas[i] < rest; i++ {
 		rest -= areas[i]
 	}
-	return d.bisectorIn(slab{cell(i).lo, cell(i).hi, areas[i] * d.width, total * d.width, rest * d.width}, strengths, s)
+	return slab{cell(i).lo, cell(i).hi, areas[i] * x.width, total * x.width, rest * x.width}
 }
 
 func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
-	if !(e.integrate(strengths, nil, &s.integrator).Area >= e.least) {
-		return e.byIntegration(strengths, s)
+	return e.bisectorIn(e.slabOf(leaders{firsts: strengths}, s), strengths, s)
+}
+
+func (e *curveEnvelope) slabOf(w leaders, s *Scratch) slab {
+	if !(e.integrate(w, &s.integrator).Area >= e.least) {
+		return slab{}
 	}
-	return e.bisectorAmong(func(i int) *cell { return &e.cells[i].cell }, s.integrator.areas, strengths, s)
+	return e.slabAmong(func(i int) *cell { return &e.cells[i].cell }, s.integrator.areas)
 }
 
 func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
@@ -61,7 +65,7 @@ func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
 	for i := firstCell; t.starts[i] < first+len(degrees); i++ {
 		areas = append(areas, kernel.Dot(t.areas[t.starts[i]:t.starts[i+1]], degrees[t.starts[i]-first:]))
 	}
-	return t.bisectorAmong(func(i int) *cell { return &t.cells[firstCell+i] }, areas, strengths, s)
+	return t.bisectorIn(t.slabAmong(func(i int) *cell { return &t.cells[firstCell+i] }, areas), strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the
@@ -91,15 +95,20 @@ func newLevelTree(whole *levels) *levelTree {
 }
 
 func (t *levelTree) bisector(strengths []float64, s *Scratch) float64 {
-	total := t.whole.total(strengths).Area
+	return t.whole.bisectorIn(t.search(func(part *levels) float64 { return part.total(strengths).Area }), strengths, s)
+}
+
+// search takes the function that gives the area in the range of some tables.
+func (t *levelTree) search(areaIn func(*levels) float64) slab {
+	total := areaIn(t.whole)
 	in := slab{t.whole.output.Low, t.whole.output.High, total, total, total / 2}
 	for node := 1; node < len(t.left) && total > 0; {
 		middle := calculus.Middle(in.lo, in.hi)
-		if left := t.left[node]().total(strengths).Area; in.rest <= left {
+		if left := areaIn(t.left[node]()); in.rest <= left {
 			node, in.hi, in.area = 2*node, middle, left
 		} else {
 			node, in.lo, in.area, in.rest = 2*node+1, middle, in.area-left, in.rest-left
 		}
 	}
-	return t.whole.bisectorIn(in, strengths, s)
+	return in
 }

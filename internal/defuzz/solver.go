@@ -2,7 +2,6 @@ package defuzz
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
 )
@@ -44,8 +43,6 @@ func (d *Defuzzifier) areaSolver() Solver {
 		return newLevelTree(l).bisector
 	case isCentroid && d.isLineEnvelope():
 		return d.lineEnvelope().centroid
-	case isCentroid && d.isTabularMax() && d.impliesOnly(fuzzy.Nilpotent) && !d.isStraight():
-		return nilpotentLevels{newLayerTable(d, d.tabulate(1, 1), 0)}.centroid
 	}
 	switch t := d.chooseAreaTable(); {
 	case t == nil:
@@ -62,6 +59,8 @@ func (d *Defuzzifier) chooseAreaTable() areaTable {
 		return e
 	} else if e := newHyperbolaEnvelope(d); e != nil {
 		return e
+	} else if t := newNilpotentLevels(d); t != nil {
+		return t
 	} else if t := newNodeTable(d); t != nil {
 		return t
 	} else if t := newSweepTable(d); t != nil {
@@ -84,52 +83,6 @@ func (d *Defuzzifier) isTabularMax() bool {
 // isLineEnvelope reports whether the aggregate is an upper envelope of scaled straight terms that a table serves.
 func (d *Defuzzifier) isLineEnvelope() bool {
 	return d.isTabularMax() && d.impliesOnly(fuzzy.Product) && d.isStraight()
-}
-
-// nilpotentSolver serves NilpotentMax, which is Max except where two conclusions add up to 1.
-func (d *Defuzzifier) nilpotentSolver() Solver {
-	o := d.output
-	o.Aggregation, o.Slots = fuzzy.Max, make([]fuzzy.Slot, len(d.terms()))
-	for slot, term := range d.termOf {
-		o.Slots[term] = d.output.Slots[slot]
-	}
-	underMax := New(o)
-	table := sync.OnceValue(underMax.chooseSaturating)
-	return func(strengths []float64, s *Scratch) float64 {
-		s.merged = resized(s.merged, 2*len(o.Slots))
-		clear(s.merged)
-		firsts, seconds := s.merged[:len(o.Slots)], s.merged[len(o.Slots):]
-		var first, second float64
-		for slot, w := range strengths {
-			term := d.termOf[slot]
-			firsts[term], seconds[term] = max(firsts[term], w), maxDegree(seconds[term], minDegree(firsts[term], w))
-			first, second = maxDegree(first, w), maxDegree(second, minDegree(first, w))
-		}
-		if first+second < 1 {
-			return underMax.Value(firsts, s.second())
-		} else if t := table(); t != nil {
-			if x, served := t.nilpotentCentroid(firsts, seconds, s); served {
-				return x
-			}
-		}
-		return d.byIntegration(strengths, s)
-	}
-}
-
-// A saturatingTable is one for Max that serves NilpotentMax too, given the greatest and the second greatest strength of each term.
-type saturatingTable interface {
-	nilpotentCentroid(firsts, seconds []float64, s *Scratch) (x float64, served bool)
-}
-
-func (d *Defuzzifier) chooseSaturating() saturatingTable {
-	if d.output.Method != fuzzy.Centroid || !d.hasTables() {
-		return nil
-	} else if e := d.curveEnvelope(); e != nil {
-		return e
-	} else if l := d.levels(); l != nil {
-		return newSaturatedLevels(l)
-	}
-	return nil
 }
 
 // boundedSolver serves BoundedSum, which is Sum unless the strengths add up to more than 1.
