@@ -19,7 +19,7 @@ type nilpotentLevels struct {
 
 // newNilpotentLevels returns nil unless it serves the output.
 func newNilpotentLevels(d *Defuzzifier) *nilpotentLevels {
-	if !d.isTabularMax() || !d.impliesOnly(fuzzy.Nilpotent) || d.isStraight() {
+	if !d.isTabularMax() || !d.impliesOnly(fuzzy.Nilpotent) || d.isStraight() || d.isWideBisector() {
 		return nil
 	}
 	return &nilpotentLevels{layerTable: newLayerTable(d, d.tabulate(1, 1), 0)}

@@ -72,7 +72,7 @@ func (d *Defuzzifier) leadersOf(strengths []float64, s *Scratch) (w leaders, fir
 
 // chooseSaturating returns nil if no table serves the output.
 func (d *Defuzzifier) chooseSaturating() saturatingTable {
-	if !d.hasTables() {
+	if !d.hasTables() || d.isWideBisector() {
 		return nil
 	} else if e := d.curveEnvelope(); e != nil {
 		return e
@@ -83,6 +83,11 @@ func (d *Defuzzifier) chooseSaturating() saturatingTable {
 		return t
 	}
 	return nil
+}
+
+// isWideBisector reports whether a bisector has so many terms that a pass over its tables costs more than it spares.
+func (d *Defuzzifier) isWideBisector() bool {
+	return d.output.Method == fuzzy.Bisector && len(d.terms()) > mostCurves
 }
 
 // saturatedMaxima finds the maxima of an aggregate that saturates.
