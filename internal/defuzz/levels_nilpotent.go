@@ -17,12 +17,12 @@ type nilpotentLevels struct {
 	regions *regionTable // nil under Max
 }
 
-// newNilpotentLevels returns nil unless it serves the output.
-func newNilpotentLevels(d *Defuzzifier) *nilpotentLevels {
-	if !d.isTabularMax() || !d.impliesOnly(fuzzy.Nilpotent) || d.isStraight() || d.isWideBisector() {
-		return nil
-	}
-	return &nilpotentLevels{layerTable: newLayerTable(d, d.tabulate(1, 1), 0)}
+func (d *Defuzzifier) hasNilpotentLevels() bool {
+	return d.isTabularMax() && d.impliesOnly(fuzzy.Nilpotent) && !d.isStraight()
+}
+
+func newNilpotentLevels(d *Defuzzifier, regions *regionTable) *nilpotentLevels {
+	return &nilpotentLevels{newLayerTable(d, d.tabulate(1, 1), 0), regions}
 }
 
 // A support is a stretch on which the conclusion about a term is above 0.
@@ -39,10 +39,6 @@ func (t *nilpotentLevels) centroidOf(w leaders, s *Scratch) (x float64, served b
 	total := t.integrate(w, s)
 	x = t.origin + total.Centre()
 	return x, t.serves(total.Area, t.leastArea(curveFloor), x)
-}
-
-func (t *nilpotentLevels) bisector(strengths []float64, s *Scratch) float64 {
-	return t.bisectorIn(t.slabOf(leaders{firsts: strengths}, s), strengths, s)
 }
 
 func (t *nilpotentLevels) slabOf(w leaders, s *Scratch) slab {

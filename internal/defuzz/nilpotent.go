@@ -70,24 +70,18 @@ func (d *Defuzzifier) leadersOf(strengths []float64, s *Scratch) (w leaders, fir
 	return leaders{firsts, seconds}, first, second
 }
 
-// chooseSaturating returns nil if no table serves the output.
+// chooseSaturating returns nil if no table serves the output. For a bisector of many terms, none pays.
 func (d *Defuzzifier) chooseSaturating() saturatingTable {
-	if !d.hasTables() || d.isWideBisector() {
+	if !d.hasTables() || d.output.Method == fuzzy.Bisector && len(d.terms()) > mostCurves {
 		return nil
 	} else if e := d.curveEnvelope(); e != nil {
 		return e
 	} else if l := d.levels(); l != nil {
 		return newSaturatedLevels(l)
-	} else if t := newNilpotentLevels(d); t != nil {
-		t.regions = newRegionTable(d)
-		return t
+	} else if d.hasNilpotentLevels() {
+		return newNilpotentLevels(d, newRegionTable(d))
 	}
 	return nil
-}
-
-// isWideBisector reports whether a bisector has so many terms that a pass over its tables costs more than it spares.
-func (d *Defuzzifier) isWideBisector() bool {
-	return d.output.Method == fuzzy.Bisector && len(d.terms()) > mostCurves
 }
 
 // saturatedMaxima finds the maxima of an aggregate that saturates.

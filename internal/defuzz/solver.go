@@ -43,6 +43,8 @@ func (d *Defuzzifier) areaSolver() Solver {
 		return newLevelTree(l).bisector
 	case isCentroid && d.isLineEnvelope():
 		return d.lineEnvelope().centroid
+	case isCentroid && d.hasNilpotentLevels():
+		return newNilpotentLevels(d, nil).centroid
 	}
 	switch t := d.chooseAreaTable(); {
 	case t == nil:
@@ -59,8 +61,6 @@ func (d *Defuzzifier) chooseAreaTable() areaTable {
 		return e
 	} else if e := newHyperbolaEnvelope(d); e != nil {
 		return e
-	} else if t := newNilpotentLevels(d); t != nil {
-		return t
 	} else if t := newNodeTable(d); t != nil {
 		return t
 	} else if t := newSweepTable(d); t != nil {
