@@ -47,7 +47,6 @@ type Scratch struct {
 	maxima     [][2]float64
 	intervals  [][2]float64
 	supports   []support
-	cells      []cell // without their arcs
 	areas      []float64
 	other      *Scratch
 }

@@ -34,10 +34,11 @@ type impliedTerm struct {
 }
 
 // load takes the strengths, and returns a guess at the aggregate's area.
-func (c *cellIntegrator) load(e *curveEnvelope, strengths []float64) (area float64) {
+func (c *cellIntegrator) load(e *curveEnvelope, strengths leaders) (area float64) {
 	terms := e.terms()
-	c.curveEnvelope, c.implied = e, resized(c.implied, len(strengths))
-	for i, w := range strengths {
+	c.curveEnvelope, c.implied = e, resized(c.implied, len(strengths.firsts))
+	c.saturation.load(e, strengths.seconds)
+	for i, w := range strengths.firsts {
 		n := &c.implied[i]
 		if n.strength, n.rank = w, math.Inf(1); w != 0 {
 			n.rank, n.curve = e.generator(w), e.curve(w)

@@ -128,8 +128,7 @@ func (e *curveEnvelope) centroidOf(w leaders, s *Scratch) (x float64, served boo
 // integrate returns the moments of the aggregate, and leaves the area in each cell in c.areas. They
 // are 0 or NaN if the table does not serve the strengths.
 func (e *curveEnvelope) integrate(w leaders, c *cellIntegrator) (total calculus.Moments) {
-	scale := c.load(e, w.firsts)
-	c.saturation.load(e, w.seconds)
+	scale := c.load(e, w)
 	for ; scale >= e.least; scale = total.Area {
 		c.aim(scale)
 		c.areas, total = c.areas[:0], calculus.Moments{}

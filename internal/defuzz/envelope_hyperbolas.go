@@ -50,7 +50,7 @@ func (e *hyperbolaEnvelope) bisector(strengths []float64, s *Scratch) float64 {
 	if !s.walk.integrate(e, strengths) {
 		return e.byIntegration(strengths, s)
 	}
-	return e.bisectorIn(e.slabAmong(func(i int) *cell { return &s.walk.runs[i] }, s.walk.areas), strengths, s)
+	return e.bisectorIn(e.slabAmong(func(i int) (lo, hi float64) { return s.walk.runs[i].ends() }, s.walk.areas), strengths, s)
 }
 
 func (w *envelopeWalk) integrate(e *hyperbolaEnvelope, strengths []float64) (served bool) {

@@ -21,8 +21,13 @@ func (d *Defuzzifier) hasNilpotentLevels() bool {
 	return d.isTabularMax() && d.impliesOnly(fuzzy.Nilpotent) && !d.isStraight()
 }
 
-func newNilpotentLevels(d *Defuzzifier, regions *regionTable) *nilpotentLevels {
-	return &nilpotentLevels{newLayerTable(d, d.tabulate(1, 1), 0), regions}
+func newNilpotentLevels(d *Defuzzifier, aggregation fuzzy.SNorm) *nilpotentLevels {
+	cells := d.tabulate(1, 1)
+	t := &nilpotentLevels{layerTable: newLayerTable(d, cells, 0)}
+	if aggregation == fuzzy.NilpotentMax {
+		t.regions = newRegionTable(d, cells)
+	}
+	return t
 }
 
 // A support is a stretch on which the conclusion about a term is above 0.
@@ -45,11 +50,11 @@ func (t *nilpotentLevels) slabOf(w leaders, s *Scratch) slab {
 	if !(t.integrate(w, s).Area > 0) {
 		return slab{}
 	}
-	return t.slabAmong(func(i int) *cell { return &s.cells[i] }, s.areas)
+	return t.slabAmong(func(i int) (lo, hi float64) { return s.implied[i], s.implied[i+1] }, s.areas)
 }
 
 // integrate returns the moments about the origin, which are 0 if the table does not serve the strengths. It leaves
-// the parts in s.cells, and their areas on the axis in s.areas.
+// the edges of the parts in s.implied, and their areas on the axis in s.areas.
 func (t *nilpotentLevels) integrate(w leaders, s *Scratch) (total calculus.Moments) {
 	const faintest, mostSupports = 1e-4, 32
 	supports, height := t.supportsOf(s.supports[:0], w.firsts)
@@ -67,7 +72,8 @@ func (t *nilpotentLevels) integrate(w leaders, s *Scratch) (total calculus.Momen
 		edges = append(edges, in[0], in[1])
 	}
 	s.aggregate.sorter.sort(edges)
-	s.implied, s.grades, s.cells, s.areas, edges = edges, resized(s.grades, len(w.firsts)), s.cells[:0], s.areas[:0], slices.Compact(edges)
+	edges = slices.Compact(edges)
+	s.implied, s.grades, s.areas = edges, resized(s.grades, len(w.firsts)), s.areas[:0]
 	for i := 1; i < len(edges); i++ {
 		lo, hi := edges[i-1], edges[i]
 		for len(saturated) > 0 && saturated[0][1] <= lo {
@@ -77,7 +83,7 @@ func (t *nilpotentLevels) integrate(w leaders, s *Scratch) (total calculus.Momen
 		if len(saturated) == 0 || hi <= saturated[0][0] {
 			m = t.underMax(lo, hi, w.firsts, s)
 		}
-		total, s.cells, s.areas = total.Plus(m), append(s.cells, cell{lo: lo, hi: hi}), append(s.areas, m.Area*t.unit)
+		total, s.areas = total.Plus(m), append(s.areas, m.Area*t.unit)
 	}
 	return total
 }

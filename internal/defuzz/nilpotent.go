@@ -2,7 +2,6 @@ package defuzz
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/fzl-lang/fzl/stdlib/fuzzy"
@@ -57,7 +56,7 @@ func (d *Defuzzifier) nilpotentSolver() Solver {
 }
 
 // leadersOf also returns the two greatest strengths of all. The first is NaN if any strength is.
-func (d *Defuzzifier) leadersOf(strengths []float64, s *Scratch) (w leaders, first, second float64) {
+func (d *Defuzzifier) leadersOf(strengths []float64, s *Scratch) (_ leaders, first, second float64) {
 	terms := len(d.terms())
 	s.merged = resized(s.merged, 2*terms)
 	clear(s.merged)
@@ -79,52 +78,7 @@ func (d *Defuzzifier) chooseSaturating() saturatingTable {
 	} else if l := d.levels(); l != nil {
 		return newSaturatedLevels(l)
 	} else if d.hasNilpotentLevels() {
-		return newNilpotentLevels(d, newRegionTable(d))
+		return newNilpotentLevels(d, fuzzy.NilpotentMax)
 	}
 	return nil
-}
-
-// saturatedMaxima finds the maxima of an aggregate that saturates.
-type saturatedMaxima struct {
-	axis
-	findSaturated func(w leaders, s *Scratch) (served bool) // sets s.intervals, in order
-	tops          [][][2]float64                            // where each term is above topDegree
-}
-
-// Above topDegree a peak may tie with 1, and a tail that is too faint for the tables may saturate beside it.
-const topDegree = 1 - 1e-6
-
-// chooseSaturatedMaxima returns nil if no table serves the output. Terms that jump can saturate at a point, which none sees.
-func (d *Defuzzifier) chooseSaturatedMaxima() *saturatedMaxima {
-	if !d.hasTables() || !d.isTabularMax() || slices.ContainsFunc(d.terms(), func(t term) bool { return !t.continuous }) {
-		return nil
-	}
-	t := &saturatedMaxima{axis: d.axis}
-	if e := d.curveEnvelope(); e != nil {
-		t.findSaturated = e.findSaturated
-	} else if d.impliesOnly(fuzzy.Min, fuzzy.Nilpotent) {
-		t.findSaturated = newRegionTable(d).findSaturated
-	} else {
-		return nil
-	}
-	for _, term := range d.terms() {
-		t.tops = append(t.tops, fuzzy.Cut(term.shape, topDegree, d.output.Low, d.output.High))
-	}
-	return t
-}
-
-// find sets s.intervals, and reports whether it is sure that the aggregate ties with 1 in those alone.
-func (t *saturatedMaxima) find(w leaders, s *Scratch) (served bool) {
-	if !t.findSaturated(w, s) {
-		return false
-	}
-	for term, first := range w.firsts {
-		for i := 0; first >= topDegree && i < len(t.tops[term]); i++ {
-			if top := t.tops[term][i]; !covers(s.intervals, top[0], top[1]) {
-				return false
-			}
-		}
-	}
-	const sliver = 1e-6 // rounding may have made a shorter one
-	return !slices.ContainsFunc(s.intervals, func(in [2]float64) bool { return (in[1]-in[0])*t.unit < sliver })
 }

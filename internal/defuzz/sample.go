@@ -217,8 +217,8 @@ func (a *aggregate) samplePart(s *stretch, lo, hi float64, rule *lobatto) part {
 	rows, rowValues := len(a.rows), len(a.rowValues)
 	a.sample(s, panels[:])
 	a.rows, a.rowValues = a.rows[:rows], a.rowValues[:rowValues]
-	for i, y := 0, a.samplesOf(&panels[0].part); a.aggregation == fuzzy.BoundedSum && i < len(y); i++ {
-		y[i] = minDegree(y[i], 1) // beside a cusp, the sum can pass 1 nearer than any node has been
+	if a.aggregation == fuzzy.BoundedSum { // beside a cusp, the sum can pass 1 nearer than any node has been
+		a.samplesOf(&panels[0].part).capAt(1)
 	}
 	a.integrate(&panels[0].part)
 	return panels[0].part

@@ -41,8 +41,7 @@ func (s *saturation) load(e *curveEnvelope, seconds []float64) {
 // findSaturated serves maxima, for which no jump is too small and every edge needs its digits.
 func (e *curveEnvelope) findSaturated(w leaders, s *Scratch) (served bool) {
 	c := &s.integrator
-	c.load(e, w.firsts)
-	c.saturation.load(e, w.seconds)
+	c.load(e, w)
 	c.tolerance, c.total, s.intervals = 0, calculus.Moments{}, s.intervals[:0]
 	for i := 0; i < len(e.cells) && !c.hasGivenUp(); i++ {
 		s.intervals = append(s.intervals, c.saturation.find(c, e.cells[i].arcs)...)
@@ -56,9 +55,9 @@ func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 	if s.intervals = s.intervals[:0]; len(s.seconds) == 0 {
 		return nil
 	}
-	highest := 0.0 // no conclusion is above its strength or its term
+	highest := 0.0
 	for i := range arcs {
-		highest = maxDegree(highest, minDegree(c.implied[arcs[i].term].strength, maxDegree(arcs[i].Left, arcs[i].Right)))
+		highest = maxDegree(highest, c.ceilingOf(&arcs[i]))
 	}
 	if highest < nearlyHalf {
 		return nil
@@ -66,7 +65,7 @@ func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 	least := 1 - calculus.Roundoff - highest
 	addends := s.addends[:0] // the highest first, since their intervals cover most of the others
 	for i := range arcs {
-		if n := &c.implied[arcs[i].term]; n.strength > 0 && minDegree(n.strength, maxDegree(arcs[i].Left, arcs[i].Right)) >= least {
+		if n := &c.implied[arcs[i].term]; n.strength > 0 && c.ceilingOf(&arcs[i]) >= least {
 			p, place := newAddend(&arcs[i], &n.curve), len(addends)
 			for addends = append(addends, p); place > 0 && addends[place-1].top < p.top; place-- {
 				addends[place], addends[place-1] = addends[place-1], p
@@ -86,6 +85,11 @@ func (s *saturation) find(c *cellIntegrator, arcs []arc) [][2]float64 {
 		}
 	}
 	return calculus.MergeIntervals(s.intervals)
+}
+
+// ceilingOf bounds the conclusion on an arc, which is above neither its strength nor its term.
+func (c *cellIntegrator) ceilingOf(a *arc) float64 {
+	return minDegree(c.implied[a.term].strength, maxDegree(a.Left, a.Right))
 }
 
 // addPair adds the parts of the cell where two conclusions saturate, of which p is the higher.

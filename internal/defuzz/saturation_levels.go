@@ -16,8 +16,8 @@ type saturatedLevels struct {
 
 // newSaturatedLevels takes the tables of the output under Max.
 func newSaturatedLevels(l *levels) *saturatedLevels {
-	regions := newRegionTable(l.Defuzzifier)
-	return &saturatedLevels{l, regions, newLayerTable(l.Defuzzifier, regions.cells, nearlyHalf), newLevelTree(l)}
+	d, cells := l.Defuzzifier, l.tabulate(1, 1)
+	return &saturatedLevels{l, newRegionTable(d, cells), newLayerTable(d, cells, nearlyHalf), newLevelTree(l)}
 }
 
 func (t *saturatedLevels) centroidOf(w leaders, s *Scratch) (x float64, served bool) {
@@ -38,8 +38,8 @@ func (t *saturatedLevels) slabOf(w leaders, s *Scratch) slab {
 func (t *saturatedLevels) load(w leaders, s *Scratch) {
 	t.regions.findSaturated(w, s)
 	s.grades = s.grades[:0]
-	for _, w := range w.firsts {
-		s.grades = append(s.grades, w*float64(bit(w >= nearlyHalf)))
+	for _, first := range w.firsts {
+		s.grades = append(s.grades, first*float64(bit(first >= nearlyHalf)))
 	}
 }
 

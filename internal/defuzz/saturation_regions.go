@@ -14,7 +14,6 @@ import (
 // Nilpotent each term must pass 1 with its own strength too.
 type regionTable struct {
 	*Defuzzifier
-	cells   []cell
 	regions [][]region // for each term, with itself and with those after it
 }
 
@@ -26,9 +25,9 @@ type region struct {
 
 const nearlyHalf = 0.5 - calculus.Roundoff
 
-func newRegionTable(d *Defuzzifier) *regionTable {
-	t := &regionTable{d, d.tabulate(1, 1), make([][]region, len(d.terms()))}
-	for _, c := range t.cells {
+func newRegionTable(d *Defuzzifier, cells []cell) *regionTable {
+	t := &regionTable{d, make([][]region, len(d.terms()))}
+	for _, c := range cells {
 		for i := range c.arcs {
 			for j := i; j < len(c.arcs); j++ {
 				if c.arcs[i].Top()+c.arcs[j].Top() >= 2*nearlyHalf {

@@ -32,8 +32,8 @@ func (d *Defuzzifier) bisectorIn(in slab, strengths []float64, s *Scratch) float
 	return d.byIntegration(strengths, s)
 }
 
-// slabAmong returns the one of some cells that holds the bisector, given their areas on the axis.
-func (x *axis) slabAmong(cell func(i int) *cell, areas []float64) slab {
+// slabAmong returns the one of some parts that holds the bisector, given their ends and their areas on the axis.
+func (x *axis) slabAmong(ends func(i int) (lo, hi float64), areas []float64) slab {
 	total := 0.0
 	for _, area := range areas {
 		total += area
@@ -42,7 +42,8 @@ func (x *axis) slabAmong(cell func(i int) *cell, areas []float64) slab {
 	for ; i < len(areas)-1 && areas[i] < rest; i++ {
 		rest -= areas[i]
 	}
-	return slab{cell(i).lo, cell(i).hi, areas[i] * x.width, total * x.width, rest * x.width}
+	lo, hi := ends(i)
+	return slab{lo, hi, areas[i] * x.width, total * x.width, rest * x.width}
 }
 
 func (e *curveEnvelope) bisector(strengths []float64, s *Scratch) float64 {
@@ -53,7 +54,7 @@ func (e *curveEnvelope) slabOf(w leaders, s *Scratch) slab {
 	if !(e.integrate(w, &s.integrator).Area >= e.least) {
 		return slab{}
 	}
-	return e.slabAmong(func(i int) *cell { return &e.cells[i].cell }, s.integrator.areas)
+	return e.slabAmong(func(i int) (lo, hi float64) { return e.cells[i].ends() }, s.integrator.areas)
 }
 
 func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
@@ -65,7 +66,7 @@ func (t *nodeTable) bisector(strengths []float64, s *Scratch) float64 {
 	for i := firstCell; t.starts[i] < first+len(degrees); i++ {
 		areas = append(areas, kernel.Dot(t.areas[t.starts[i]:t.starts[i+1]], degrees[t.starts[i]-first:]))
 	}
-	return t.bisectorIn(t.slabAmong(func(i int) *cell { return &t.cells[firstCell+i] }, areas), strengths, s)
+	return t.bisectorIn(t.slabAmong(func(i int) (lo, hi float64) { return t.cells[firstCell+i].ends() }, areas), strengths, s)
 }
 
 // A levelTree finds a slab by binary search. Each node's tables give the area in the

@@ -44,7 +44,7 @@ func (d *Defuzzifier) areaSolver() Solver {
 	case isCentroid && d.isLineEnvelope():
 		return d.lineEnvelope().centroid
 	case isCentroid && d.hasNilpotentLevels():
-		return newNilpotentLevels(d, nil).centroid
+		return newNilpotentLevels(d, fuzzy.Max).centroid
 	}
 	switch t := d.chooseAreaTable(); {
 	case t == nil:

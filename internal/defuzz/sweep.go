@@ -88,7 +88,7 @@ func (t *sweepTable) centroid(strengths []float64, s *Scratch) float64 {
 
 func (t *sweepTable) bisector(strengths []float64, s *Scratch) float64 {
 	if s.sweep.integrate(t, strengths).Area > 0 {
-		return t.bisectorIn(t.slabAmong(func(i int) *cell { return &t.cells[i] }, s.sweep.areas), strengths, s)
+		return t.bisectorIn(t.slabAmong(func(i int) (lo, hi float64) { return t.cells[i].ends() }, s.sweep.areas), strengths, s)
 	}
 	return t.byIntegration(strengths, s)
 }

@@ -17,6 +17,8 @@ type cell struct {
 	arcs   []arc // the terms that are not 0 here
 }
 
+func (c *cell) ends() (lo, hi float64) { return c.lo, c.hi }
+
 // A tabulator cuts a range into cells: at the ends of the terms' pieces, and then
 // wherever a polynomial misses its term.
 type tabulator struct {
